@@ -1,0 +1,18 @@
+package dev.longbow.core.backend;
+
+/** A kernel that takes in rows and gives its result at the end. */
+public interface Accumulator extends AutoCloseable {
+  void add(Chunk input);
+
+  /** The memory held, plus what draining will need. Cheap enough to ask after every chunk. */
+  long sizeInBytes();
+
+  /** The rows held, which for an aggregator is the number of groups. May overestimate. */
+  long rows();
+
+  /** The result. Called once, after the last {@link #add}; valid until this kernel is closed. */
+  ChunkStream drain();
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,33 @@
+package dev.longbow.core.expr;
+
+/**
+ * What an {@link Expr.Call} computes on ordinary rows. All but {@link #OPAQUE} give null for a null
+ * argument. Rows that overflow the result's type, or divide by zero, are never ordinary.
+ */
+public enum Builtin {
+  /** Numbers of the result's type; or decimals of any types, exact and then rounded half up. */
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  /** Doubles, or decimals. */
+  DIVIDE,
+  /** Java's {@code %}, on numbers of the result's type. */
+  REMAINDER,
+  NEGATE,
+  /** Between integers, floats and decimals. Values that the target holds exactly are ordinary. */
+  CAST,
+  /** The same stored integer under another type: a decimal's unscaled long, or the reverse. */
+  REINTERPRET,
+  /** A float with -0.0 made 0.0 and every NaN made the same one. */
+  NORMALIZE,
+  /** Of a date. */
+  YEAR,
+  MONTH,
+  DAY_OF_MONTH,
+  /** A string, a position counted in characters from one, and a length. */
+  SUBSTRING,
+  /** A string and a literal pattern whose only special characters are {@code %} and {@code _}. */
+  LIKE,
+  /** Anything else that is deterministic: no row is ordinary, and nulls are arguments too. */
+  OPAQUE
+}
