@@ -1,0 +1,38 @@
+package dev.longbow.datasource.parquet;
+
+import java.nio.ByteBuffer;
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
+import dev.longbow.core.vector.Scratch;
+
+/** What the columns of one read share, so that it stays in the processor's cache. */
+final class FileAccess implements AutoCloseable {
+  final ByteSource source;
+  final boolean verifiesChecksums;
+  final Codecs codecs = new Codecs();
+
+  /** For ids on their way to a dictionary. */
+  final Scratch ids = new Scratch();
+
+  /** For dictionary pages while they are decoded. */
+  final Scratch dictionaries = new Scratch();
+
+  private final Scratch stored = new Scratch();
+
+  FileAccess(ByteSource source, boolean verifiesChecksums) {
+    this.verifiesChecksums = verifiesChecksums;
+    this.source = source;
+  }
+
+  /** Bytes of the file at the start of a padded array, valid until the next call. */
+  byte[] read(long offset, int length) throws IOException {
+    byte[] bytes = stored.bytes(length);
+    source.readFully(offset, ByteBuffer.wrap(bytes, 0, length));
+    return bytes;
+  }
+
+  @Override
+  public void close() {
+    codecs.close();
+  }
+}

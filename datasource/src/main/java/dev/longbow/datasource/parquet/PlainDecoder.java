@@ -1,0 +1,106 @@
+package dev.longbow.datasource.parquet;
+
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Words;
+
+/** Values that lie one after another, each of a fixed width or after its length. */
+final class PlainDecoder implements ValueDecoder {
+  private static final int LENGTH_BYTES = 4;
+
+  private final Leaf leaf;
+  private final byte[] data;
+  private final int start;
+  private final int end;
+  private final Scratch scratch;
+
+  /** Where each value's length stands, for the first {@link #located} values and one more. */
+  private int[] bounds = {};
+
+  private int located;
+
+  PlainDecoder(Leaf leaf, Cursor in, Scratch scratch) {
+    this.leaf = leaf;
+    this.data = in.data;
+    this.start = in.position();
+    this.end = start + in.remaining();
+    this.scratch = scratch;
+  }
+
+  @Override
+  public void read(Selection chosen, Values out) {
+    int width = leaf.width();
+    int needed = chosen.first() + chosen.span();
+    Damage.unless(
+        (long) needed * (width == 0 ? LENGTH_BYTES : width) <= end - start,
+        "a page ends before its values do");
+    int[] picks = chosen.picks();
+    int count = chosen.count();
+    if (width > 0) {
+      int from = start + chosen.first() * width;
+      if (picks == null) {
+        leaf.append(data, from, width, count, out);
+      } else {
+        leaf.append(gather(from, width, picks, count), 0, width, count, out);
+      }
+      return;
+    }
+    locate(needed);
+    if (leaf.conversion() == Conversion.BYTES) {
+      out.appendSlices(data, bounds, LENGTH_BYTES, chosen.first(), picks, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      int value = chosen.first() + (picks == null ? i : picks[i]);
+      int from = bounds[value] + LENGTH_BYTES;
+      leaf.append(data, from, bounds[value + 1] - from, 1, out);
+    }
+  }
+
+  private byte[] gather(int from, int width, int[] picks, int count) {
+    byte[] to = scratch.bytes(Math.multiplyExact(width, count));
+    if (width <= Long.BYTES) {
+      for (int i = 0; i < count; i++) {
+        Words.putLong(to, i * width, Words.getLong(data, from + picks[i] * width));
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        BytesVector.copyValue(data, from + picks[i] * width, to, i * width, width);
+      }
+    }
+    return to;
+  }
+
+  private void locate(int values) {
+    if (values <= located) {
+      return;
+    }
+    int[] found = Values.moved(bounds, scratch.ints(values + 1), located == 0 ? 0 : located + 1);
+    found[0] = start;
+    int at = found[located];
+    for (int value = located; value < values; value++) {
+      int length = Words.getInt(data, at);
+      at += LENGTH_BYTES;
+      Damage.unless(length >= 0 && length <= end - at, "a page ends before its values do");
+      at += length;
+      found[value + 1] = at;
+    }
+    bounds = found;
+    located = values;
+  }
+
+  /** The plain form of values whose first bytes all come first, then their second bytes, and on. */
+  static Cursor joinByteStreams(Cursor in, int width, Scratch into) {
+    Damage.unless(
+        width > 0 && in.remaining() % width == 0, "a page's byte streams differ in length");
+    int count = in.remaining() / width;
+    byte[] joined = into.bytes(in.remaining());
+    for (int stream = 0; stream < width && count > 0; stream++) {
+      int from = in.skip(count);
+      for (int i = 0; i < count; i++) {
+        joined[i * width + stream] = in.data[from + i];
+      }
+    }
+    return new Cursor(joined, 0, count * width);
+  }
+}
