@@ -1,0 +1,20 @@
+package dev.longbow.cpu.expr;
+
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.cpu.view.Rows;
+
+/** Whether a value is null, or whether it is not. */
+record NullTest(Node operand, boolean wanted) implements Node.Test {
+  @Override
+  public Matches match(Batch input, Scratch into) {
+    int count = input.rows();
+    boolean[] nulls =
+        operand.mayBeNull(input) ? operand.evaluate(input, into.child(0)).nulls() : null;
+    if (nulls == null) {
+      return Matches.all(wanted ? 0 : count);
+    }
+    int[] rows = into.ints(count);
+    return new Matches(rows, Rows.where(nulls, wanted, count, rows), null);
+  }
+}

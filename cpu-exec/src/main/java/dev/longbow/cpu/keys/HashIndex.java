@@ -1,0 +1,209 @@
+package dev.longbow.cpu.keys;
+
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.cpu.view.Rows;
+import dev.longbow.cpu.view.Vectors;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * Numbers keys of flat vectors from zero up, by open addressing. Null is a key like any other.
+ *
+ * <p>A slot holds 32 bits of hash above the key's number plus one. A batch is hashed, matched by
+ * hash alone and then checked against the stored keys, each in a pass of its own, so that its cache
+ * misses overlap. The few rows that only shared a hash are then looked up one by one.
+ */
+final class HashIndex {
+  private static final int CACHED_SLOTS = 1 << 15;
+  private static final int MAX_SLOTS = 1 << 30;
+
+  private final KeyRows stored;
+  private long[] slots = new long[16];
+
+  HashIndex(List<DataType> types) {
+    stored = new KeyRows(types);
+  }
+
+  /** Takes over keys that are already numbered. */
+  HashIndex(KeyRows stored, Scratch scratch) {
+    this.stored = stored;
+    growFor(stored.size());
+    List<Vector> columns = stored.columns();
+    for (int from = 0; from < stored.size(); from += Rows.PER_CHUNK) {
+      int count = Math.min(Rows.PER_CHUNK, stored.size() - from);
+      Vector[] keys = Vectors.slice(columns, from, count, scratch.child(1));
+      int[] hashes = hash(keys, count, scratch);
+      for (int i = 0; i < count; i++) {
+        place(slots, slot(hashes[i], from + i));
+      }
+    }
+  }
+
+  int size() {
+    return stored.size();
+  }
+
+  long sizeInBytes() {
+    return slotBytes() + stored.sizeInBytes();
+  }
+
+  long slotBytes() {
+    return 8L * slots.length;
+  }
+
+  /** One column of the keys, in the order of their numbers. */
+  Vector column(int ordinal) {
+    return stored.column(ordinal);
+  }
+
+  /** Makes room for as many more keys. */
+  void reserve(int count) {
+    growFor(count + (long) size());
+    stored.reserve(count);
+  }
+
+  /** Gives each row its key's number, new keys getting the next ones. */
+  void insert(Vector[] keys, int count, int[] numbers, Scratch scratch) {
+    growFor(count + (long) size());
+    int[] hashes = hash(keys, count, scratch);
+    int[] fresh = scratch.ints(count);
+    int added = matchOrAdd(hashes, count, numbers, fresh);
+    stored.append(keys, fresh, added);
+    boolean[] unequal = cleared(count, scratch);
+    if (added < count && stored.flagUnequal(keys, Rows.first(count), count, numbers, unequal)) {
+      for (int row = 0; row < count; row++) {
+        if (unequal[row]) {
+          numbers[row] = findOne(keys, row, hashes[row]);
+          if (numbers[row] < 0) {
+            numbers[row] = size();
+            place(slots, slot(hashes[row], size()));
+            stored.append(keys, new int[] {row}, 1);
+          }
+        }
+      }
+    }
+  }
+
+  /** Gives each row its key's number, or -1. Threads with their own scratch may share the index. */
+  void find(Vector[] keys, int count, int[] numbers, Scratch scratch) {
+    int[] hashes = hash(keys, count, scratch);
+    match(hashes, count, numbers);
+    int[] found = scratch.ints(count);
+    int hits = Rows.whereNotNegative(numbers, count, found);
+    boolean[] unequal = cleared(count, scratch);
+    if (stored.flagUnequal(keys, found, hits, numbers, unequal)) {
+      for (int row = 0; row < count; row++) {
+        if (unequal[row]) {
+          numbers[row] = findOne(keys, row, hashes[row]);
+        }
+      }
+    }
+  }
+
+  private static boolean[] cleared(int count, Scratch scratch) {
+    boolean[] flags = scratch.nulls(count);
+    Arrays.fill(flags, 0, count, false);
+    return flags;
+  }
+
+  private int[] hash(Vector[] keys, int count, Scratch scratch) {
+    int[] hashes = Hashes.of(keys, count, scratch.child(0));
+    if (slots.length > CACHED_SLOTS) {
+      // With no branch to mispredict, many of these loads are in flight at once.
+      long[] table = slots;
+      long[] loaded = scratch.longs(count);
+      int shift = shift(table);
+      for (int i = 0; i < count; i++) {
+        loaded[i] = table[hashes[i] >>> shift];
+      }
+    }
+    return hashes;
+  }
+
+  private void match(int[] hashes, int count, int[] numbers) {
+    long[] table = slots;
+    int shift = shift(table);
+    for (int i = 0; i < count; i++) {
+      int hash = hashes[i];
+      int at = hash >>> shift;
+      long slot = table[at];
+      while (isOther(slot, hash)) {
+        at = (at + 1) & (table.length - 1);
+        slot = table[at];
+      }
+      numbers[i] = (int) slot - 1;
+    }
+  }
+
+  private int matchOrAdd(int[] hashes, int count, int[] numbers, int[] fresh) {
+    long[] table = slots;
+    int shift = shift(table);
+    int known = size();
+    int added = 0;
+    for (int i = 0; i < count; i++) {
+      int hash = hashes[i];
+      int at = hash >>> shift;
+      long slot = table[at];
+      while (isOther(slot, hash)) {
+        at = (at + 1) & (table.length - 1);
+        slot = table[at];
+      }
+      if (slot == 0) {
+        slot = slot(hash, known + added);
+        table[at] = slot;
+        fresh[added++] = i;
+      }
+      numbers[i] = (int) slot - 1;
+    }
+    return added;
+  }
+
+  /** Whether the slot is taken by another hash, in a form that compiles to a single branch. */
+  private static boolean isOther(long slot, int hash) {
+    return (slot & 0xFFFFFFFFL) * ((int) (slot >>> 32) ^ hash) != 0;
+  }
+
+  private int findOne(Vector[] keys, int row, int hash) {
+    for (int at = hash >>> shift(slots); slots[at] != 0; at = (at + 1) & (slots.length - 1)) {
+      int number = (int) slots[at] - 1;
+      if (!isOther(slots[at], hash) && stored.equal(keys, row, number)) {
+        return number;
+      }
+    }
+    return -1;
+  }
+
+  private void growFor(long keys) {
+    if (keys >= MAX_SLOTS) {
+      throw new IllegalStateException("A hash table holds fewer than " + MAX_SLOTS + " keys");
+    }
+    if (2 * keys > slots.length && slots.length < MAX_SLOTS) {
+      long[] grown = new long[(int) Math.min(MAX_SLOTS, Long.highestOneBit(4 * keys - 1))];
+      for (long slot : slots) {
+        if (slot != 0) {
+          place(grown, slot);
+        }
+      }
+      slots = grown;
+    }
+  }
+
+  private static long slot(int hash, int number) {
+    return (long) hash << 32 | (number + 1L);
+  }
+
+  /** A slot's place comes from the hash's high bits, so growing keeps the slots in order. */
+  private static int shift(long[] table) {
+    return Integer.numberOfLeadingZeros(table.length - 1);
+  }
+
+  private static void place(long[] table, long slot) {
+    int at = (int) (slot >>> 32) >>> shift(table);
+    while (table[at] != 0) {
+      at = (at + 1) & (table.length - 1);
+    }
+    table[at] = slot;
+  }
+}
