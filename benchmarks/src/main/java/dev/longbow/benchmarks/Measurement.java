@@ -1,0 +1,40 @@
+package dev.longbow.benchmarks;
+
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import dev.longbow.cli.Answers;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.longbow.benchmarks.data.Tables;
+
+/**
+ * One engine's time and answer for one query.
+ *
+ * @param rows floats as numbers and other values as text, which JSON keeps exactly
+ */
+record Measurement(
+    String tables, Timing timing, List<List<@Nullable Object>> rows, List<String> leftToSpark) {
+  static Measurement of(Tables tables, Timing timing, List<Row> rows, List<String> leftToSpark) {
+    return new Measurement(
+        tables.label(), timing, rows.stream().map(Measurement::values).toList(), leftToSpark);
+  }
+
+  Optional<String> differenceFrom(Measurement expected, boolean ordered) {
+    return Answers.difference(expected.sparkRows(), sparkRows(), ordered);
+  }
+
+  private List<Row> sparkRows() {
+    return rows.stream().map(values -> RowFactory.create(values.toArray())).toList();
+  }
+
+  private static List<@Nullable Object> values(Row row) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int column = 0; column < row.length(); column++) {
+      Object value = row.get(column);
+      values.add(value == null || value instanceof Double ? value : value.toString());
+    }
+    return values;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.longbow.benchmarks;
+
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import java.nio.file.Files;
+import java.util.List;
+import dev.longbow.benchmarks.data.Tables;
+import dev.longbow.benchmarks.study.Lab;
+import dev.longbow.benchmarks.study.Study;
+
+/** What runs in a JVM of its own: making the data, one engine's queries, or one study. */
+public final class Worker {
+  static final String GENERATE = "generate";
+
+  private final Options options;
+  private final Path scratch;
+
+  private Worker(Options options, Path scratch) {
+    this.options = options;
+    this.scratch = scratch;
+  }
+
+  /** Takes the task's name, an empty directory that the caller removes, and the run's options. */
+  public static void main(String[] arguments) {
+    boolean succeeded = false;
+    try {
+      Options options = new Options(List.of(arguments).subList(2, arguments.length));
+      succeeded = new Worker(options, Path.of(arguments[1])).run(arguments[0]);
+    } catch (Exception | LinkageError e) {
+      e.printStackTrace(System.err);
+    }
+    System.exit(succeeded ? 0 : 1);
+  }
+
+  private boolean run(String task) throws Exception {
+    Study study = Study.named(task).orElse(null);
+    if (study != null) {
+      Lab lab = new Lab(spark(Engine.ARROW), options.tablesOf(task), scratch, options.repeats());
+      Files.writeString(options.results().tableOf(task), study.run(lab));
+      return true;
+    }
+    if (task.equals(GENERATE)) {
+      SparkSession spark = spark(Engine.SPARK);
+      for (Benchmark.Need need : Benchmark.missingData(options)) {
+        need.tables().create(spark, need.copy());
+      }
+      return true;
+    }
+    Engine engine = Engine.named(task);
+    if (engine == Engine.DUCKDB) {
+      try (DuckDbRunner duckDb = new DuckDbRunner(scratch)) {
+        return measureAll(engine, duckDb);
+      }
+    }
+    return measureAll(engine, new SparkRunner(spark(engine), engine, scratch.resolve("output")));
+  }
+
+  private boolean measureAll(Engine engine, Runner runner) throws Exception {
+    boolean succeeded = true;
+    String opened = "";
+    for (Query query : options.queriesOf(engine)) {
+      Tables tables = options.tablesOf(query.suite());
+      if (!tables.label().equals(opened)) {
+        runner.open(tables);
+        opened = tables.label();
+      }
+      String outcome;
+      try {
+        outcome = describe(measure(engine, runner, query, tables));
+      } catch (Exception e) {
+        e.printStackTrace(System.out);
+        outcome = "FAILED: " + e.toString().lines().findFirst().orElse("");
+        succeeded = false;
+      }
+      System.err.printf("%-12s %-16s %s%n", engine.id(), query.name(), outcome);
+    }
+    return succeeded;
+  }
+
+  private Timing measure(Engine engine, Runner runner, Query query, Tables tables)
+      throws Exception {
+    long start = System.nanoTime();
+    Runner.Checked checked = runner.check(query);
+    double warmUp = (System.nanoTime() - start) / 1e9;
+    Timing timing = Timing.after(warmUp, () -> runner.run(query), options.repeats());
+    Measurement measurement =
+        Measurement.of(tables, timing, checked.rows().get(), checked.leftToSpark());
+    options.results().save(engine, query, measurement, checked.plan());
+    return timing;
+  }
+
+  private static String describe(Timing timing) {
+    return "%7s s   warm-up %s, runs %s"
+        .formatted(
+            MarkdownTable.number(timing.median()),
+            MarkdownTable.number(timing.warmUp()),
+            timing.runs().stream().map(MarkdownTable::number).toList());
+  }
+
+  private SparkSession spark(Engine engine) {
+    SparkSession.Builder builder =
+        SparkSession.builder()
+            .master("local[*]")
+            .appName("benchmark " + engine.id())
+            .config("spark.memory.offHeap.enabled", true)
+            .config("spark.memory.offHeap.size", "6g")
+            .config("spark.sql.shuffle.partitions", 8)
+            .config("spark.sql.autoBroadcastJoinThreshold", "64m")
+            .config("spark.local.dir", scratch.toString())
+            .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString());
+    engine.settings().forEach(builder::config);
+    options.sparkSettings().forEach(builder::config);
+    return builder.getOrCreate();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.longbow.benchmarks.data;
+
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import java.util.List;
+
+/** Makes a set of tables: the same rows in the same files whenever the scale is the same. */
+public interface Generator {
+  /** How many files a large table has. */
+  int FILES = 8;
+
+  String name();
+
+  List<String> tables();
+
+  /** The table's rows, one partition for each of its files. */
+  Dataset<Row> generate(SparkSession spark, String table, double scale);
+}

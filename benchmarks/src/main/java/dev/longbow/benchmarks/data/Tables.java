@@ -1,0 +1,79 @@
+package dev.longbow.benchmarks.data;
+
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructType;
+import java.math.BigDecimal;
+
+/** One generator's tables at one scale, kept under a data directory and made only once. */
+public record Tables(Generator generator, double scale, Path dataDirectory) {
+  /** Such as {@code ssb-10}. */
+  public String label() {
+    return generator.name() + "-" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+  }
+
+  public Path path(Copy copy, String table) {
+    return dataDirectory.resolve(label()).resolve(copy.directoryName()).resolve(table);
+  }
+
+  public boolean exist(Copy copy) {
+    return generator.tables().stream().allMatch(table -> Files.exists(path(copy, table)));
+  }
+
+  /** Writes the tables that are missing. The Arrow copy is made from the Parquet one. */
+  public void create(SparkSession spark, Copy copy) throws IOException {
+    for (String table : generator.tables()) {
+      Path parquet = path(Copy.PARQUET, table);
+      createOnce(parquet, path -> generator.generate(spark, table, scale).write().parquet(path));
+      if (copy == Copy.ARROW) {
+        Dataset<Row> rows = fileByFile(spark, parquet);
+        createOnce(path(copy, table), path -> rows.write().format("longbow").save(path));
+      }
+    }
+  }
+
+  /** Makes each table a temporary view, read by the named Spark source. */
+  public void register(SparkSession spark, Copy copy, String source) {
+    for (String table : generator.tables()) {
+      spark.read().format(source).load(path(copy, table).toString()).createOrReplaceTempView(table);
+    }
+  }
+
+  /** Has a directory written unless it exists; an interrupted write is never taken for done. */
+  public static void createOnce(Path directory, Consumer<String> writer) throws IOException {
+    if (!Files.exists(directory)) {
+      Path partial = directory.resolveSibling(directory.getFileName() + ".partial");
+      delete(partial);
+      System.err.println("Writing " + directory);
+      writer.accept(partial.toString());
+      Files.move(partial, directory);
+    }
+  }
+
+  public static void delete(Path directory) throws IOException {
+    org.apache.commons.io.FileUtils.deleteDirectory(directory.toFile());
+  }
+
+  /** One partition for each file, in order; Spark would cut and pack the files by size. */
+  private static Dataset<Row> fileByFile(SparkSession spark, Path directory) throws IOException {
+    SparkSession whole = spark.newSession();
+    whole.conf().set("spark.sql.files.maxPartitionBytes", "1t");
+    whole.conf().set("spark.sql.files.minPartitionNum", 1);
+    StructType schema = whole.read().parquet(directory.toString()).schema();
+    try (Stream<Path> files = Files.list(directory)) {
+      return files
+          .map(Path::toString)
+          .filter(file -> file.endsWith(".parquet"))
+          .sorted()
+          .map(file -> whole.read().schema(schema).parquet(file))
+          .reduce(Dataset::union)
+          .orElseThrow();
+    }
+  }
+}
