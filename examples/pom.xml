@@ -8,4 +8,8 @@
   </parent>
   <artifactId>longbow-examples</artifactId>
   <description>Jobs that use Longbow as a user would</description>
+
+  <build>
+    <finalName>longbow-examples</finalName>
+  </build>
 </project>

@@ -11,7 +11,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** The command line: {@code bin/longbow ...}, or {@code spark-submit longbow.jar ...}. */
 public final class Main {
-  private static final List<Command> COMMANDS = List.of();
+  private static final List<Command> COMMANDS = List.of(new DemoCommand(), new SqlCommand());
   private static final Set<String> HELP = Set.of("help", "--help", "-h");
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
