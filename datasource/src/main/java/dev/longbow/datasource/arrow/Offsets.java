@@ -1,0 +1,108 @@
+package dev.longbow.datasource.arrow;
+
+import java.io.IOException;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Words;
+
+/** The offsets of strings or lists, checked before anything follows them. */
+final class Offsets {
+  private final ColumnInput input;
+  private final BodyBuffer buffer;
+  private final int width;
+  private final Scratch temporary = new Scratch();
+
+  Offsets(ColumnInput input, BodyBuffer buffer, int width) {
+    this.input = input;
+    this.buffer = buffer;
+    this.width = width;
+  }
+
+  long at(long row) throws IOException {
+    return buffer.integerAt(row, width);
+  }
+
+  /**
+   * Leaves the offsets of a run of rows, counted from zero, in the ints of {@code into}, and returns
+   * what the first one was.
+   */
+  long readRun(Rows rows, Scratch into) throws IOException {
+    int count = rows.count();
+    Rows fences = Rows.range(rows.first(), count + 1);
+    if (width == 4) {
+      int[] offsets = buffer.ints(fences, into);
+      int first = offsets[0];
+      int negative = first;
+      int previous = first;
+      for (int i = 0; i <= count; i++) {
+        int offset = offsets[i];
+        negative |= offset | (offset - previous);
+        previous = offset;
+        offsets[i] = offset - first;
+      }
+      check(negative, offsets[count]);
+      return first;
+    }
+    long[] stored = buffer.longs(fences, temporary);
+    int[] offsets = into.ints(count + 1);
+    long first = stored[0];
+    long negative = first;
+    offsets[0] = 0;
+    for (int i = 1; i <= count; i++) {
+      negative |= stored[i] | (stored[i] - stored[i - 1]);
+      offsets[i] = (int) (stored[i] - first);
+    }
+    check(negative, stored[count] - first);
+    return first;
+  }
+
+  /**
+   * Leaves the offsets of picked rows laid end to end in the ints of {@code into}, and returns where
+   * each starts in the file's array. Neither starts nor ends decrease.
+   */
+  long[] readPicked(Rows rows, int[] picks, Scratch into) throws IOException {
+    int count = rows.count();
+    long[] starts;
+    long[] ends = temporary.child(0).longs(count);
+    if (width == 4) {
+      starts = buffer.longs(rows, 4, temporary);
+      for (int i = 0; i < count; i++) {
+        ends[i] = starts[i] >> 32;
+        starts[i] = (int) starts[i];
+      }
+    } else {
+      byte[] pairs = buffer.packed(rows, 8, 16, temporary);
+      starts = temporary.longs(count);
+      for (int i = 0; i < count; i++) {
+        starts[i] = Words.getLong(pairs, 16 * i);
+        ends[i] = Words.getLong(pairs, 16 * i + 8);
+      }
+    }
+    int[] offsets = into.ints(count + 1);
+    long negative = 0;
+    long total = 0;
+    long previousEnd = 0;
+    int previousRow = -1;
+    for (int i = 0; i < count; i++) {
+      long size = ends[i] - starts[i];
+      offsets[i] = (int) total;
+      total += size;
+      // Only a repeated row may start before the last one ended.
+      long overlap = (starts[i] - previousEnd) & (previousRow - picks[i]);
+      negative |= starts[i] | ends[i] | size | total | overlap;
+      previousEnd = ends[i];
+      previousRow = picks[i];
+    }
+    offsets[count] = (int) total;
+    check(negative, total);
+    return starts;
+  }
+
+  private void check(long negative, long total) throws IOException {
+    if (negative < 0) {
+      throw input.damage("offsets are negative or out of order");
+    }
+    if (total > Limits.ARRAY_BYTES) {
+      throw input.damage("the values of one batch take over 2 GiB");
+    }
+  }
+}
