@@ -1,18 +1,23 @@
 package dev.longbow.datasource.parquet;
 
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Map;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.datasource.format.ByteSource.Range;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the footer says of one leaf in one row group, checked against the file's length.
  *
  * @param limit where its pages must end; early writers understated the length a little
  * @param slots its values, nulls and empty lists together
+ * @param ordinary whether Spark's reader and this one both know its codec and encodings
  * @param bloomFilter from the filter's start to as far as it can reach
  */
 record ColumnChunk(
@@ -22,6 +27,7 @@ record ColumnChunk(
     long slots,
     long decodedBytes,
     boolean allDictionary,
+    boolean ordinary,
     StoredBounds bounds,
     @Nullable Range offsetIndex,
     @Nullable Range columnIndex,
@@ -35,7 +41,8 @@ record ColumnChunk(
       Leaf leaf,
       long rows,
       long dataEnd,
-      StoredBounds.Order order) {
+      StoredBounds.Order order,
+      Origin origin) {
     ColumnMetaData meta = chunk.meta_data;
     Damage.unless(chunk.isSetMeta_data(), "a column chunk has no metadata");
     Damage.unless(
@@ -61,6 +68,10 @@ record ColumnChunk(
         meta.num_values,
         decodedBytes(meta, leaf, bounds),
         isAllDictionary(meta),
+        Codecs.supports(meta.codec)
+            && !meta.encodings.contains(Encoding.BYTE_STREAM_SPLIT)
+            && !(meta.encodings.contains(Encoding.DELTA_BYTE_ARRAY)
+                && origin.sharesPrefixesAcrossPages()),
         bounds,
         within(chunk.offset_index_offset, chunk.offset_index_length, dataEnd),
         order == StoredBounds.Order.FAULTY
@@ -69,7 +80,7 @@ record ColumnChunk(
         within(meta.bloom_filter_offset, bloomLength, dataEnd));
   }
 
-  static long start(ColumnMetaData meta) {
+  private static long start(ColumnMetaData meta) {
     long dictionary = meta.dictionary_page_offset;
     return dictionary > 0 && dictionary < meta.data_page_offset
         ? dictionary
@@ -109,9 +120,13 @@ record ColumnChunk(
 
   private static boolean isAllDictionary(ColumnMetaData meta) {
     if (meta.isSetEncoding_stats() && !meta.encoding_stats.isEmpty()) {
-      return meta.encoding_stats.stream()
-          .allMatch(
-              pages -> pages.page_type == PageType.DICTIONARY_PAGE || isDictionary(pages.encoding));
+      Map<Boolean, List<PageEncodingStats>> kinds =
+          meta.encoding_stats.stream()
+              .collect(
+                  Collectors.groupingBy(pages -> pages.page_type == PageType.DICTIONARY_PAGE));
+      return kinds.size() == 2
+          && kinds.getOrDefault(false, List.of()).stream()
+              .allMatch(pages -> isDictionary(pages.encoding));
     }
     return meta.encodings.contains(Encoding.PLAIN_DICTIONARY)
         && meta.encodings.stream()
@@ -122,7 +137,7 @@ record ColumnChunk(
                         || used == Encoding.BIT_PACKED);
   }
 
-  static boolean isDictionary(Encoding encoding) {
+  private static boolean isDictionary(Encoding encoding) {
     return encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
   }
 }

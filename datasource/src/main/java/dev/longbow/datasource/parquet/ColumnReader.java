@@ -1,8 +1,8 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Vector;
 import java.io.IOException;
 import java.util.List;
-import dev.longbow.core.vector.Vector;
 
 /** Reads one requested column. Batches come in order, and any of them may be passed over. */
 interface ColumnReader {

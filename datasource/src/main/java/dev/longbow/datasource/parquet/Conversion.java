@@ -1,12 +1,16 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Words;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.DateTimeException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
+import org.apache.spark.sql.types.DecimalType;
 
 /** How plainly encoded values become a vector's values. Every encoding ends in one of these. */
 enum Conversion {
@@ -28,6 +32,15 @@ enum Conversion {
   /** Big-endian two's complement of any width. */
   DECIMAL,
   BYTES;
+
+  private static final long[] TENS_HIGH = powersOfTen(Long.SIZE);
+  private static final long[] TENS_LOW = powersOfTen(0);
+
+  private static long[] powersOfTen(int shift) {
+    return IntStream.rangeClosed(0, DecimalType.MAX_PRECISION())
+        .mapToLong(power -> BigInteger.TEN.pow(power).shiftRight(shift).longValue())
+        .toArray();
+  }
 
   /** Appends {@code count} values of {@code width} bytes each that lie end to end. */
   void append(byte[] data, int at, int width, int count, Values out) {
@@ -121,6 +134,24 @@ enum Conversion {
     }
   }
 
+  /** Spark cannot make a wide decimal that has more digits than its type. */
+  static void checkPrecision(Values out, int first, int precision) {
+    long limitHigh = TENS_HIGH[precision];
+    long limitLow = TENS_LOW[precision];
+    for (int i = first; i < out.size(); i++) {
+      long high = out.highs[i];
+      long low = out.longs[i];
+      if (high < 0) {
+        high = low == 0 ? -high : ~high;
+        low = -low;
+      }
+      Damage.unless(
+          Long.compareUnsigned(high, limitHigh) < 0
+              || (high == limitHigh && Long.compareUnsigned(low, limitLow) < 0),
+          "a decimal has more digits than its type");
+    }
+  }
+
   private static double half(short bits) {
     int exponent = (bits >> 10) & 31;
     int fraction = bits & 1023;
@@ -142,7 +173,7 @@ enum Conversion {
       } else {
         try {
           out.longs[i] = RebaseDateTime.rebaseJulianToGregorianMicros(zone, out.longs[i]);
-        } catch (java.time.DateTimeException | ArithmeticException e) {
+        } catch (DateTimeException | ArithmeticException e) {
           throw new Damage("a timestamp cannot leave the Julian calendar: " + e.getMessage());
         }
       }

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.parquet;
 
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Words;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The three delta encodings. Each value depends on the one before, so what a batch covers is

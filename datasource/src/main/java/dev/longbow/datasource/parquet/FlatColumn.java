@@ -1,13 +1,13 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Scratch;
-import dev.longbow.core.vector.Vector;
 
 /**
  * A top-level primitive column. It holds the pages under the current batch, and loads only those in
@@ -27,6 +27,11 @@ final class FlatColumn implements ColumnReader {
   @Override
   public List<LeafPages> leaves() {
     return List.of(pages);
+  }
+
+  boolean mayHaveNulls(RowGroup group) {
+    Leaf leaf = pages.leaf();
+    return leaf.maxDefinition() > 0 && group.chunk(leaf).bounds().nullCount() != 0;
   }
 
   @Override
@@ -130,7 +135,7 @@ final class FlatColumn implements ColumnReader {
     int values = 0;
     if (picks == null) {
       for (int i = 0; i < span; i++) {
-        int defined = ranks[i + 1] == 1 ? 1 : 0;
+        int defined = ranks[i + 1];
         nulls[at + i] = defined == 0;
         values += defined;
       }
@@ -138,7 +143,7 @@ final class FlatColumn implements ColumnReader {
     }
     ranks[0] = 0;
     for (int i = 1; i <= span; i++) {
-      values += ranks[i] == 1 ? 1 : 0;
+      values += ranks[i];
       ranks[i] = values;
     }
     int[] valuePicks = picked.child(0).ints(slots.count());

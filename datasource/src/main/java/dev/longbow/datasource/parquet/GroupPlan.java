@@ -1,9 +1,9 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.datasource.format.ByteSource.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.datasource.format.ByteSource.Range;
 
 /**
  * The rows of a row group that are worth reading.

@@ -1,32 +1,33 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.longbow.datasource.format.ColumnBounds;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.longbow.datasource.format.ByteSource.Range;
+import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.ReadRequest.Pruner;
 import dev.longbow.datasource.format.ReadRequest.Slice;
 import dev.longbow.datasource.parquet.GroupPlan.Span;
+import dev.longbow.datasource.prune.Evidence;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnIndex;
+import org.jspecify.annotations.Nullable;
 
 /** Narrows a slice by dictionary, Bloom filter and page index. The pruner makes every decision. */
 final class GroupPlanner {
   private final ParquetLayout layout;
-  private final FileAccess file;
+  private final PageFile file;
   private final Pruner pruner;
   private final List<Leaf> leaves;
 
   /** A filter column's pages, with what is known of each. */
   private record PageBounds(PageLocations pages, List<ColumnBounds> bounds) {}
 
-  GroupPlanner(ParquetLayout layout, FileAccess file, Pruner pruner, List<Leaf> leaves) {
+  GroupPlanner(ParquetLayout layout, PageFile file, Pruner pruner, List<Leaf> leaves) {
     this.layout = layout;
     this.file = file;
     this.pruner = pruner;
@@ -119,7 +120,8 @@ final class GroupPlanner {
                   bytes(index.max_values.get(page)),
                   nulls,
                   false);
-      bounds.add(stored.decode(leaf, pages.firstRows()[page + 1] - pages.firstRows()[page]));
+      long rows = pages.firstRows()[page + 1] - pages.firstRows()[page];
+      bounds.add(nulls == rows ? Evidence.constant(null) : stored.decode(leaf, rows));
     }
     return bounds;
   }

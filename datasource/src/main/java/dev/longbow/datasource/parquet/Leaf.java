@@ -1,10 +1,12 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Storage;
+import org.apache.parquet.format.Type;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.jspecify.annotations.Nullable;
-import org.apache.parquet.format.Type;
 
 /**
  * A primitive column that Spark has a type for.
@@ -29,6 +31,9 @@ record Leaf(
     conversion.append(data, at, length, count, out);
     if (julianZone != null) {
       Conversion.toGregorian(out, first, julianZone);
+    }
+    if (out.storage == Storage.INT128) {
+      Conversion.checkPrecision(out, first, ((DecimalType) type).precision());
     }
   }
 

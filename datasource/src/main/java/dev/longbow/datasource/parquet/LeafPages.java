@@ -1,17 +1,17 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
 
 /** Walks the pages of one leaf, a chunk at a time, reading only headers until asked for more. */
 final class LeafPages {
@@ -19,7 +19,7 @@ final class LeafPages {
   private static final int HEADER_BYTES = 256;
 
   private final Leaf leaf;
-  private final FileAccess file;
+  private final PageFile file;
   private final Deque<Page> spare = new ArrayDeque<>();
 
   private @Nullable ColumnChunk chunk;
@@ -44,7 +44,7 @@ final class LeafPages {
     }
   }
 
-  LeafPages(Leaf leaf, FileAccess file) {
+  LeafPages(Leaf leaf, PageFile file) {
     this.leaf = leaf;
     this.file = file;
   }
@@ -70,8 +70,8 @@ final class LeafPages {
   }
 
   /**
-   * Moves on to the page that holds a row, if the offset index tells where it is and it has not been
-   * returned yet. Returns that page's first row, or -1.
+   * Moves on to the page that holds a row, if the offset index tells where it is and it has not
+   * been returned yet. Returns that page's first row, or -1.
    */
   long jumpTo(long row) {
     if (locations == null) {
@@ -124,7 +124,8 @@ final class LeafPages {
     PageHeader header = new PageHeader();
     int length =
         offset == aheadOffset ? Thrift.parse(header, ahead, 0, aheadLength) : Thrift.INCOMPLETE;
-    long available = Math.min(chunk().end() - offset, 1 << 30);
+    long bound = locations == null ? chunk().end() : locations.offsetAfter(offset);
+    long available = Math.min(bound - offset, 1 << 30);
     for (long wanted = HEADER_BYTES, tried = 0; length == Thrift.INCOMPLETE; wanted *= 16) {
       Damage.unless(tried < available, "a page header is cut short");
       tried = Math.min(wanted, available);
@@ -151,7 +152,7 @@ final class LeafPages {
       aheadOffset = extra > 0 ? end : -1;
       aheadLength = extra;
     }
-    if (header.isSetCrc() && file.verifiesChecksums) {
+    if (header.isSetCrc()) {
       CRC32 checksum = new CRC32();
       checksum.update(bytes, 0, length);
       Damage.unless((int) checksum.getValue() == header.crc, "a page fails its checksum");

@@ -1,8 +1,8 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Scratch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Scratch;
 
 /** The levels and values of one leaf of a nested column, a batch of whole rows at a time. */
 final class LeafRecords {

@@ -1,18 +1,18 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.ArrayList;
 import dev.longbow.core.vector.Constant;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
-import java.util.List;
 import dev.longbow.core.vector.ListVector;
-import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** A list, map or struct column, assembled from the levels of the leaves that are asked for. */
 final class NestedColumn implements ColumnReader {
@@ -25,14 +25,18 @@ final class NestedColumn implements ColumnReader {
    * @param guide a leaf below it, whose levels tell its nulls and lengths
    */
   private record Part(
-      DataType type, @Nullable Node node, LeafRecords guide, List<Part> children, Scratch scratch) {}
+      DataType type,
+      @Nullable Node node,
+      LeafRecords guide,
+      List<Part> children,
+      Scratch scratch) {}
 
-  private final FileAccess file;
+  private final PageFile file;
   private final boolean caseSensitive;
   private final List<LeafRecords> records = new ArrayList<>();
   private final Part root;
 
-  NestedColumn(Node node, DataType type, boolean caseSensitive, FileAccess file) {
+  NestedColumn(Node node, DataType type, boolean caseSensitive, PageFile file) {
     this.file = file;
     this.caseSensitive = caseSensitive;
     this.root = plan(node, type, false);

@@ -1,9 +1,10 @@
 package dev.longbow.datasource.parquet;
 
-import org.apache.spark.sql.types.DataType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column or a part of one, shaped as its vector is: a list has one child, and a map has one child
@@ -33,8 +34,11 @@ record Node(
 
   /** The nodes that a name may mean. */
   static List<Node> named(List<Node> nodes, String name, boolean caseSensitive) {
-    return nodes.stream()
-        .filter(node -> caseSensitive ? node.name.equals(name) : node.name.equalsIgnoreCase(name))
-        .toList();
+    String key = key(name, caseSensitive);
+    return nodes.stream().filter(node -> key(node.name, caseSensitive).equals(key)).toList();
+  }
+
+  static String key(String name, boolean caseSensitive) {
+    return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
   }
 }

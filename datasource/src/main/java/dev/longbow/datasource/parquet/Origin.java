@@ -2,12 +2,14 @@ package dev.longbow.datasource.parquet;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.TimeZone;
 import java.util.regex.Pattern;
+import org.apache.parquet.CorruptDeltaByteArrays;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.jspecify.annotations.Nullable;
 
 /** What a footer says about the program that wrote the file. */
 record Origin(String createdBy, Map<String, String> properties) {
@@ -41,6 +43,11 @@ record Origin(String createdBy, Map<String, String> properties) {
       return null;
     }
     return properties.getOrDefault("org.apache.spark.timeZone", TimeZone.getDefault().getID());
+  }
+
+  /** A fault of parquet-mr before 1.8. */
+  boolean sharesPrefixesAcrossPages() {
+    return CorruptDeltaByteArrays.requiresSequentialReads(createdBy, Encoding.DELTA_BYTE_ARRAY);
   }
 
   /** Arrow C++ before 6 misordered decimals and miscounted the nulls of dictionary arrays. */

@@ -1,16 +1,16 @@
 package dev.longbow.datasource.parquet;
 
-import java.io.IOException;
 import dev.longbow.core.vector.IntVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.io.IOException;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A data page, of which only the header is known until it is loaded. The object and its buffers
@@ -95,13 +95,15 @@ final class Page {
   }
 
   private void loadVersionTwo(Cursor stored, DataPageHeaderV2 page) {
-    long levelBytes = (long) page.repetition_levels_byte_length + page.definition_levels_byte_length;
+    long levelBytes =
+        (long) page.repetition_levels_byte_length + page.definition_levels_byte_length;
     Cursor both = pages.decompress(stored.split(levelBytes), levelBytes, false, levels);
     repetition.parse(
         both.split(page.repetition_levels_byte_length), bits(leaf.maxRepetition()), slots);
     definition.parse(both, bits(leaf.maxDefinition()), slots);
     boolean compressed = !page.isSetIs_compressed() || page.is_compressed;
-    encoded = pages.decompress(stored, header.uncompressed_page_size - levelBytes, compressed, body);
+    encoded =
+        pages.decompress(stored, header.uncompressed_page_size - levelBytes, compressed, body);
   }
 
   private void parseLevels(Runs runs, int maxLevel, Encoding encoding) {

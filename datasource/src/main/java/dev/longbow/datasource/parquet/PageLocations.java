@@ -1,13 +1,13 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
 import dev.longbow.datasource.format.ByteSource;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.format.ByteSource.Range;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chunk's offset index. Both arrays rise, and have one more entry for the chunk's end.
@@ -43,6 +43,12 @@ record PageLocations(long[] offsets, long[] firstRows) {
 
   int count() {
     return offsets.length - 1;
+  }
+
+  /** The first page, or the chunk's end, after a position within the chunk. */
+  long offsetAfter(long position) {
+    int found = Arrays.binarySearch(offsets, position);
+    return offsets[Math.min(count(), found >= 0 ? found + 1 : -found - 1)];
   }
 
   int pageOf(long row) {

@@ -1,27 +1,27 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.ByteSource;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.parquet.GroupPlan.Span;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.ByteSource;
 import java.util.Deque;
-import dev.longbow.datasource.format.FileBatches;
-import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.core.vector.Scratch;
-import java.io.UncheckedIOException;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.datasource.parquet.GroupPlan.Span;
+import org.jspecify.annotations.Nullable;
 
 /** The batches of one read. Moving on costs nothing; only asking for a column touches its pages. */
 final class ParquetBatches implements FileBatches {
   /** Batches of wide rows are cut down to about this. */
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final FileAccess file;
+  private final PageFile file;
   private final int maxRows;
   private final List<String> names = new ArrayList<>();
   private final List<ColumnReader> readers = new ArrayList<>();
@@ -29,14 +29,18 @@ final class ParquetBatches implements FileBatches {
   private final Deque<GroupPlan> plans = new ArrayDeque<>();
   private final Deque<Span> spans = new ArrayDeque<>();
 
+  /** For each column, whether it may have nulls in the current row group. */
+  private final boolean[] nullable;
+
   private long groupStart;
   private int batchRows;
   private long batchStart;
   private long nextRow;
 
-  ParquetBatches(ParquetLayout layout, FileAccess file, ReadRequest request) throws IOException {
+  ParquetBatches(ParquetLayout layout, PageFile file, ReadRequest request) throws IOException {
     this.file = file;
     this.maxRows = request.batchRows();
+    this.nullable = new boolean[request.columns().size()];
     for (ReadRequest.Column column : request.columns()) {
       Node node = Objects.requireNonNull(layout.node(column.index()), "The column has no type");
       Leaf leaf = node.leaf();
@@ -106,6 +110,10 @@ final class ParquetBatches implements FileBatches {
   private void start(GroupPlan plan) {
     RowGroup group = plan.group();
     readers.forEach(ColumnReader::restart);
+    for (int column = 0; column < nullable.length; column++) {
+      nullable[column] =
+          !(readers.get(column) instanceof FlatColumn flat) || flat.mayHaveNulls(group);
+    }
     long bytes = 1;
     for (LeafPages pages : leaves) {
       ColumnChunk chunk = group.chunk(pages.leaf());
@@ -146,6 +154,11 @@ final class ParquetBatches implements FileBatches {
     @Override
     public int columnCount() {
       return fetched.length;
+    }
+
+    @Override
+    public boolean mayHaveNulls(int ordinal) {
+      return nullable[ordinal];
     }
 
     @Override

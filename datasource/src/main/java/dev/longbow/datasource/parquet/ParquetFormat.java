@@ -1,12 +1,12 @@
 package dev.longbow.datasource.parquet;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.longbow.core.vector.Words;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.CorruptFileException;
 import dev.longbow.datasource.format.FileFormat;
 import java.io.IOException;
-import dev.longbow.core.vector.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import org.apache.parquet.format.FileMetaData;
 

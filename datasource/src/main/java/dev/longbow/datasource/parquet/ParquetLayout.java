@@ -1,21 +1,23 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.format.ByteSource;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.longbow.datasource.format.ReadRequest;
-import java.util.stream.Stream;
 import dev.longbow.datasource.parquet.StoredBounds.Order;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's footer. Its blocks are the row groups that have rows. */
 public final class ParquetLayout implements FileLayout {
@@ -28,10 +30,17 @@ public final class ParquetLayout implements FileLayout {
   private final List<RowGroup> groups = new ArrayList<>();
   private final Order[] orders;
   private final boolean local;
+  private final boolean writtenBySpark;
+  private final Map<String, String> metadata;
 
   ParquetLayout(FileMetaData footer, long dataEnd, boolean local) {
     this.local = local;
     Origin origin = Origin.of(footer);
+    writtenBySpark = origin.isSpark();
+    metadata =
+        origin.properties().entrySet().stream()
+            .filter(entry -> entry.getKey().startsWith("longbow."))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
     SchemaParser schema = new SchemaParser(footer.schema, origin);
     orders = new Order[schema.leafCount()];
     for (var group : footer.row_groups) {
@@ -61,7 +70,7 @@ public final class ParquetLayout implements FileLayout {
           group.num_rows >= 0 && group.num_rows <= Long.MAX_VALUE - firstRow,
           "a row group's number of rows is impossible");
       if (group.num_rows > 0) {
-        groups.add(check(group, firstRow, dataEnd));
+        groups.add(check(group, firstRow, dataEnd, origin));
         firstRow += group.num_rows;
       }
     }
@@ -75,22 +84,57 @@ public final class ParquetLayout implements FileLayout {
                 leaf -> footer.row_groups.get(0).columns.get(leaf.index()).isSetCrypto_metadata());
   }
 
-  private RowGroup check(org.apache.parquet.format.RowGroup group, long firstRow, long dataEnd) {
+  private RowGroup check(
+      org.apache.parquet.format.RowGroup group, long firstRow, long dataEnd, Origin origin) {
     ColumnChunk[] chunks = new ColumnChunk[orders.length];
     for (Leaf leaf : leaves) {
       int index = leaf.index();
       chunks[index] =
-          ColumnChunk.of(group.columns.get(index), leaf, group.num_rows, dataEnd, orders[index]);
+          ColumnChunk.of(
+              group.columns.get(index), leaf, group.num_rows, dataEnd, orders[index], origin);
     }
-    long start = -1;
-    long length = 0;
-    for (var chunk : group.columns) {
-      if (chunk.isSetMeta_data()) {
-        start = start < 0 ? ColumnChunk.start(chunk.meta_data) : start;
-        length += chunk.meta_data.total_compressed_size;
+    return new RowGroup(firstRow, group.num_rows, midpoint(group), chunks);
+  }
+
+  /** Exactly parquet-java's, so that the two readers can share the splits of one file. */
+  private static long midpoint(org.apache.parquet.format.RowGroup group) {
+    List<ColumnMetaData> chunks =
+        group.columns.stream().map(chunk -> chunk.meta_data).filter(Objects::nonNull).toList();
+    if (chunks.isEmpty()) {
+      return group.file_offset;
+    }
+    ColumnMetaData first = chunks.get(0);
+    long start =
+        first.isSetDictionary_page_offset()
+            ? Math.min(first.dictionary_page_offset, first.data_page_offset)
+            : first.data_page_offset;
+    long length =
+        group.isSetTotal_compressed_size()
+            ? group.total_compressed_size
+            : chunks.stream().mapToLong(chunk -> chunk.total_compressed_size).sum();
+    return start + length / 2;
+  }
+
+  /** The row groups that Spark gives to a split of the file. */
+  public List<ReadRequest.Slice> slicesOf(ByteSource.Range split) {
+    List<ReadRequest.Slice> slices = new ArrayList<>();
+    for (int block = 0; block < groups.size(); block++) {
+      long within = groups.get(block).midpoint() - split.offset();
+      if (within >= 0 && within < split.length()) {
+        slices.add(new ReadRequest.Slice(block, 0, rows(block)));
       }
     }
-    return new RowGroup(firstRow, group.num_rows, start + length / 2, chunks);
+    return slices;
+  }
+
+  /** Whether the footer says which calendar the dates are in, as only Spark's do. */
+  boolean namesCalendar() {
+    return writtenBySpark;
+  }
+
+  @Override
+  public Map<String, String> metadata() {
+    return metadata;
   }
 
   @Override
@@ -131,7 +175,8 @@ public final class ParquetLayout implements FileLayout {
     RowGroup group = groups.get(block);
     return leaves.stream()
         .allMatch(
-            leaf -> group.chunk(leaf).offsetIndex() != null || (local && leaf.maxRepetition() == 0));
+            leaf ->
+                group.chunk(leaf).offsetIndex() != null || (local && leaf.maxRepetition() == 0));
   }
 
   @Override
@@ -167,7 +212,7 @@ public final class ParquetLayout implements FileLayout {
 
   @Override
   public FileBatches read(ByteSource source, ReadRequest request) throws IOException {
-    return new ParquetBatches(this, new FileAccess(source, true), request);
+    return new ParquetBatches(this, new PageFile(source), request);
   }
 
   RowGroup group(int block) {

@@ -1,7 +1,7 @@
 package dev.longbow.datasource.parquet;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row group that has rows.

@@ -1,8 +1,8 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Words;
+import java.util.Arrays;
 
 /**
  * Small integers in Parquet's mix of repeated and bit-packed runs: levels, dictionary ids and
@@ -12,6 +12,9 @@ final class Runs {
   /** Unpacking all and choosing beats picking singly when more than one in this many is wanted. */
   private static final int SPARSE = 4;
 
+  private static final int SHORT_RUN = 128;
+
+  private final Scratch bitmap = new Scratch();
   private byte[] data = {};
   private int width;
   private int count;
@@ -38,6 +41,7 @@ final class Runs {
       if ((header & 1) == 0) {
         int bytes = (bits + 7) / 8;
         int value = BitPacking.get(data, in.skip(bytes), 8 * bytes, 0);
+        Damage.unless(bits == 32 || value >>> bits == 0, "a run's value is wider than its page's");
         add((int) Math.min(length, left), value, false);
       } else {
         // Some writers do not pad the last group of eight.
@@ -46,6 +50,31 @@ final class Runs {
         add((int) Math.min(values, left), in.skip(bytes), true);
       }
     }
+    if (bits == 1 && count > 1 && size() / count < SHORT_RUN) {
+      joinBits();
+    }
+  }
+
+  /** Rewrites the runs as one, so that later passes over them do not branch every few values. */
+  private void joinBits() {
+    int size = size();
+    byte[] joined = bitmap.bytes(size / 8);
+    long pending = 0;
+    int bit = 0;
+    for (int run = 0; run < count; run++) {
+      for (int from = contents[run]; bit < starts[run + 1]; from += packed[run] ? 7 : 0) {
+        int taken = Math.min(56, starts[run + 1] - bit);
+        long word = packed[run] ? Words.getLong(data, from) : -from;
+        int filled = bit & 7;
+        pending |= (word & ((1L << taken) - 1)) << filled;
+        Words.putLong(joined, bit >>> 3, pending);
+        pending >>>= (filled + taken) & ~7;
+        bit += taken;
+      }
+    }
+    data = joined;
+    count = 0;
+    add(size, 0, true);
   }
 
   /** Takes the bytes as one bit a value, as plain booleans are. */

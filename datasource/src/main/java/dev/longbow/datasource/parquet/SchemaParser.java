@@ -1,21 +1,21 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.datasource.format.FileColumn;
+import dev.longbow.datasource.parquet.LeafTypes.Mapping;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
-import dev.longbow.datasource.format.FileColumn;
-import java.util.Iterator;
-import java.util.List;
 import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampType;
-import dev.longbow.datasource.parquet.LeafTypes.Mapping;
-import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.spark.sql.types.Metadata;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a footer's flat list of schema elements into columns, old list and map layouts too. */
 final class SchemaParser {

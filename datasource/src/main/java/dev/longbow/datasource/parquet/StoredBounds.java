@@ -1,20 +1,20 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.BytesVector;
-import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
-import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.ColumnBounds.Trust;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
+import org.apache.spark.sql.types.NullType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The statistics of a chunk or a page, as stored.

@@ -1,29 +1,17 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.BinaryType;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.parquet.LeafTypes.Mapping;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import java.util.HashMap;
-import org.apache.spark.sql.types.IntegerType;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.spark.sql.types.LongType;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Storage;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.YearMonthIntervalType;
-import dev.longbow.datasource.parquet.LeafTypes.Mapping;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.Duration;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Message;
@@ -31,8 +19,21 @@ import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Type;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.types.VariantType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Types that Parquet cannot express and that Spark and Arrow therefore note in the footer:
@@ -57,7 +58,8 @@ final class StoredSchemas {
       if (arrow != null) {
         readArrow(Base64.getDecoder().decode(arrow));
       }
-      if (spark != null && Stream.of("interval", "COLLATION", "variant").anyMatch(spark::contains)) {
+      if (spark != null
+          && Stream.of("interval", "COLLATION", "variant").anyMatch(spark::contains)) {
         for (StructField field : ((StructType) DataType.fromJson(spark)).fields()) {
           List<Mapping> leaves = new ArrayList<>();
           collect(field.dataType(), leaves);
@@ -123,7 +125,7 @@ final class StoredSchemas {
       collect(schema.fields(i), 0, leaves);
       if (leaves.stream().anyMatch(leaf -> !leaf.equals(NOTHING))) {
         ByteBuffer name = schema.fields(i).nameAsByteBuffer();
-        notes.put(java.nio.charset.StandardCharsets.UTF_8.decode(name).toString(), leaves);
+        notes.put(StandardCharsets.UTF_8.decode(name).toString(), leaves);
       }
     }
   }

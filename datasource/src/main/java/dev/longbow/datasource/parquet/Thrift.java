@@ -1,8 +1,8 @@
 package dev.longbow.datasource.parquet;
 
-import java.nio.ByteBuffer;
 import dev.longbow.datasource.format.ByteSource;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;

@@ -1,28 +1,28 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.ByteSource.Range;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.longbow.core.vector.Storage;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.unsafe.types.UTF8String;
-import java.io.UncheckedIOException;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.datasource.format.ByteSource.Range;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells values that a chunk certainly does not hold, by its dictionary or else its Bloom filter.
@@ -37,14 +37,14 @@ final class ValueTests implements Predicate<Object> {
 
   private final Leaf leaf;
   private final ColumnChunk chunk;
-  private final FileAccess file;
+  private final PageFile file;
   private @Nullable Vector dictionary;
   private @Nullable Set<Object> entries;
   private int searches;
   private @Nullable BloomFilter bloom;
   private boolean bloomRead;
 
-  ValueTests(Leaf leaf, ColumnChunk chunk, FileAccess file) {
+  ValueTests(Leaf leaf, ColumnChunk chunk, PageFile file) {
     this.leaf = leaf;
     this.chunk = chunk;
     this.file = file;

@@ -1,17 +1,17 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DictionaryVector;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The non-null values of one leaf, gathered page by page in a {@link Scratch}. Decoders write into
@@ -179,8 +179,8 @@ final class Values {
   }
 
   /**
-   * Appends byte strings from padded data. String {@code s} ends at {@code bounds[s + 1]} and starts
-   * {@code gap} bytes after {@code bounds[s]}.
+   * Appends byte strings from padded data. String {@code s} ends at {@code bounds[s + 1]} and
+   * starts {@code gap} bytes after {@code bounds[s]}.
    *
    * @param picks counted from {@code base}; null for the next {@code count} strings
    */
@@ -231,18 +231,31 @@ final class Values {
 
   /** Works from the end, in place. A null slot repeats a neighbour, so ids stay in range. */
   private void spread(boolean[] nulls, int slots) {
-    int shift = storage == Storage.BYTES && encodedBy == null ? 1 : 0;
-    for (int slot = slots - 1, value = size - 1; slot > value; slot--) {
-      int from = Math.max(value + shift, 0);
-      switch (storage) {
-        case LONG -> longs[slot] = longs[from];
-        case DOUBLE -> doubles[slot] = doubles[from];
-        case INT128 -> {
-          longs[slot] = longs[from];
-          highs[slot] = highs[from];
-        }
-        default -> ints[slot + shift] = ints[from];
+    switch (storage) {
+      case LONG -> spread(longs, nulls, slots);
+      case INT128 -> {
+        spread(longs, nulls, slots);
+        spread(highs, nulls, slots);
       }
+      case DOUBLE -> {
+        for (int slot = slots - 1, value = size - 1; slot >= 0; slot--) {
+          doubles[slot] = doubles[Math.max(value, 0)];
+          value -= nulls[slot] ? 0 : 1;
+        }
+      }
+      default -> {
+        int shift = storage == Storage.BYTES && encodedBy == null ? 1 : 0;
+        for (int slot = slots - 1, value = size - 1 + shift; slot >= 0; slot--) {
+          ints[slot + shift] = ints[Math.max(value, 0)];
+          value -= nulls[slot] ? 0 : 1;
+        }
+      }
+    }
+  }
+
+  private void spread(long[] values, boolean[] nulls, int slots) {
+    for (int slot = slots - 1, value = size - 1; slot >= 0; slot--) {
+      values[slot] = values[Math.max(value, 0)];
       value -= nulls[slot] ? 0 : 1;
     }
   }

@@ -1,14 +1,13 @@
 package dev.longbow.datasource.parquet;
 
-import java.nio.ByteBuffer;
+import dev.longbow.core.vector.Scratch;
 import dev.longbow.datasource.format.ByteSource;
 import java.io.IOException;
-import dev.longbow.core.vector.Scratch;
+import java.nio.ByteBuffer;
 
 /** What the columns of one read share, so that it stays in the processor's cache. */
-final class FileAccess implements AutoCloseable {
+final class PageFile implements AutoCloseable {
   final ByteSource source;
-  final boolean verifiesChecksums;
   final Codecs codecs = new Codecs();
 
   /** For ids on their way to a dictionary. */
@@ -19,8 +18,7 @@ final class FileAccess implements AutoCloseable {
 
   private final Scratch stored = new Scratch();
 
-  FileAccess(ByteSource source, boolean verifiesChecksums) {
-    this.verifiesChecksums = verifiesChecksums;
+  PageFile(ByteSource source) {
     this.source = source;
   }
 
