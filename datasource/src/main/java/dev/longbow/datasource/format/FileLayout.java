@@ -2,6 +2,7 @@ package dev.longbow.datasource.format;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A file's columns and blocks (RecordBatches or row groups). It is immutable, holds no open file
@@ -29,6 +30,11 @@ public interface FileLayout {
 
   /** For people: where a column's bounds come from, or why it has none that can be used. */
   String boundsOrigin(int column);
+
+  /** The file's own key-value metadata whose keys start with {@code longbow.}. */
+  default Map<String, String> metadata() {
+    return Map.of();
+  }
 
   /** About how much heap this object holds, for the cache's bound. */
   long retainedBytes();

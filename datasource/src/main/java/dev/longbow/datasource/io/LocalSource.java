@@ -1,7 +1,6 @@
 package dev.longbow.datasource.io;
 
 import java.nio.ByteBuffer;
-import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.CorruptFileException;
 import java.io.IOException;
 import java.util.List;
@@ -9,10 +8,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
 /** A file on this machine, read by position. It is never mapped, so shortening it is harmless. */
-public final class LocalSource implements ByteSource {
+public final class LocalSource implements OpenFile {
   private final String name;
   private final FileChannel channel;
   private final long length;
+  private long bytesRead;
 
   private LocalSource(String name, FileChannel channel) throws IOException {
     this.name = name;
@@ -46,6 +46,7 @@ public final class LocalSource implements ByteSource {
         throw new CorruptFileException(name, "it was shortened while it was being read", false);
       }
       at += read;
+      bytesRead += read;
     }
   }
 
@@ -56,6 +57,11 @@ public final class LocalSource implements ByteSource {
 
   @Override
   public void prefetch(List<Range> ranges) {}
+
+  @Override
+  public long bytesRead() {
+    return bytesRead;
+  }
 
   @Override
   public void close() throws IOException {

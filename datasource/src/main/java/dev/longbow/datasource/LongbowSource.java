@@ -1,0 +1,111 @@
+package dev.longbow.datasource;
+
+import java.util.Arrays;
+import java.util.List;
+import dev.longbow.datasource.scan.LongbowTable;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.longbow.datasource.listing.ReadOptions;
+import org.apache.spark.sql.types.StructType;
+import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.schema.TableSchema;
+import dev.longbow.datasource.write.Writes;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableProvider;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.sources.CreatableRelationProvider;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.SchemaRelationProvider;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** The {@code longbow} data source. Spark makes a new one for each table that it loads. */
+public class LongbowSource
+    implements TableProvider, DataSourceRegister, CreatableRelationProvider, SchemaRelationProvider {
+  public static final String NAME = "longbow";
+
+  /** The listing that inference made, if Spark has asked for any. */
+  private @Nullable TableFiles listed;
+
+  private @Nullable StructType inferred;
+
+  @Override
+  public String shortName() {
+    return NAME;
+  }
+
+  @Override
+  public boolean supportsExternalMetadata() {
+    return true;
+  }
+
+  @Override
+  public StructType inferSchema(CaseInsensitiveStringMap options) {
+    ReadOptions read = new ReadOptions(options.asCaseSensitiveMap());
+    if (read.paths().isEmpty()) {
+      throw new IllegalArgumentException("Give a path to read, or the table's columns");
+    }
+    listed = TableFiles.list(read);
+    inferred = TableSchema.infer(listed);
+    return inferred;
+  }
+
+  @Override
+  public Transform[] inferPartitioning(CaseInsensitiveStringMap options) {
+    ReadOptions read = new ReadOptions(options.asCaseSensitiveMap());
+    if (listed != null && inferred != null) {
+      Map<String, Integer> indexes = TableSchema.pathIndexes(inferred, listed);
+      return LongbowTable.identities(List.copyOf(indexes.keySet()));
+    }
+    // A catalog's table has just the columns that it declares.
+    listed = read.isCatalogTable() ? null : TableFiles.list(read);
+    return new Transform[0];
+  }
+
+  @Override
+  public Table getTable(
+      StructType schema, Transform[] partitioning, Map<String, String> properties) {
+    Writes.refuseReplacingFromItself();
+    if (listed != null && inferred == null) {
+      StructType whole = TableSchema.withPathColumns(schema, listed);
+      List<String> columns = List.copyOf(TableSchema.pathIndexes(whole, listed).keySet());
+      return new LongbowTable(whole, columns, properties);
+    }
+    List<String> columns = Arrays.stream(partitioning).map(LongbowSource::columnOf).toList();
+    return new LongbowTable(schema, columns, properties);
+  }
+
+  private static String columnOf(Transform transform) {
+    if (!transform.name().equals("identity")
+        || transform.references()[0].fieldNames().length != 1) {
+      throw new IllegalArgumentException(
+          "A Longbow table is partitioned by top-level columns, not by "
+              + transform.describe()
+              + ". The sortKey option clusters rows.");
+    }
+    return transform.references()[0].fieldNames()[0];
+  }
+
+  @Override
+  public BaseRelation createRelation(
+      SQLContext context,
+      SaveMode mode,
+      scala.collection.immutable.Map<String, String> options,
+      Dataset<Row> rows) {
+    Writes.save(mode, CollectionConverters.asJava(options), rows);
+    return createRelation(context, options, rows.schema());
+  }
+
+  @Override
+  public BaseRelation createRelation(
+      SQLContext context,
+      scala.collection.immutable.Map<String, String> options,
+      StructType schema) {
+    return new CatalogRelation(context, schema, CollectionConverters.asJava(options));
+  }
+}

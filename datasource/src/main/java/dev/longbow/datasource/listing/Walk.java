@@ -1,0 +1,148 @@
+package dev.longbow.datasource.listing;
+
+import java.util.ArrayList;
+import dev.longbow.datasource.io.DataFile;
+import dev.longbow.datasource.io.Entry;
+import dev.longbow.datasource.io.FileAccess;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import dev.longbow.datasource.io.Parallel;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.io.FileNotFoundException;
+import org.apache.hadoop.fs.Path;
+
+/** Finds the visible, non-empty files below a read's paths. */
+final class Walk {
+  /** Deeper than any real table, and shallow enough to end a loop of links. */
+  private static final int MAX_DEPTH = 32;
+
+  /** A file, and whether it lies directly in a directory that was asked for. */
+  record Found(ListedFile listed, boolean direct) {}
+
+  private final ReadOptions options;
+  private final FileAccess access;
+  private final Optional<String> base;
+  private final Predicate<DataFile> wanted;
+  private final List<Found> found = new ArrayList<>();
+
+  private Walk(ReadOptions options, FileAccess access) {
+    this.options = options;
+    this.access = access;
+    this.base = options.basePath().map(path -> withSlash(path.toString()));
+    this.wanted = options.fileFilter();
+  }
+
+  static List<Found> files(ReadOptions options, FileAccess access) throws IOException {
+    Walk walk = new Walk(options, access);
+    for (String path : options.paths()) {
+      walk.addPath(options.qualify(path));
+    }
+    return walk.found;
+  }
+
+  private void addPath(Path path) throws IOException {
+    String text = path.toString();
+    Optional<Entry> literal = access.find(text);
+    if (literal.isPresent()) {
+      addRoot(literal.get(), true);
+      return;
+    }
+    boolean isGlob = text.chars().anyMatch(c -> "{}[]*?\\".indexOf(c) >= 0);
+    List<Entry> matches = isGlob ? access.glob(path) : List.of();
+    if (matches.isEmpty() && !options.isCatalogTable()) {
+      throw new FileNotFoundException("Path does not exist: " + text);
+    }
+    Set<Path> parents = new HashSet<>();
+    for (Entry match : matches) {
+      Path parent = match.file().hadoopPath().getParent();
+      if (parent != null && parents.add(parent)) {
+        TableFormats.refuseAt(access, parent);
+      }
+      if (!match.isHidden()) {
+        addRoot(match, false);
+      }
+    }
+  }
+
+  private void addRoot(Entry root, boolean named) throws IOException {
+    String path = root.file().path();
+    String directory =
+        root.isDirectory() ? withSlash(path) : path.substring(0, path.lastIndexOf('/') + 1);
+    String from = base.orElse(directory);
+    if (!directory.startsWith(from)) {
+      throw new IllegalArgumentException("The basePath " + from + " does not hold " + path);
+    }
+    if (!root.isDirectory()) {
+      add(root.file(), from, named, true);
+      return;
+    }
+    if (named) {
+      TableFormats.refuseAbove(access, root.file().hadoopPath());
+    }
+    for (DataFile file : below(root.file())) {
+      add(file, from, false, file.path().indexOf('/', directory.length()) < 0);
+    }
+  }
+
+  private void add(DataFile file, String from, boolean named, boolean direct) {
+    if (file.length() > 0 && wanted.test(file)) {
+      String below = file.path().substring(from.length());
+      found.add(new Found(new ListedFile(file, below, named, List.of()), direct));
+    }
+  }
+
+  private List<DataFile> below(DataFile root) throws IOException {
+    List<Entry> top = access.children(root.path());
+    Optional<Entry> log =
+        top.stream().filter(entry -> entry.file().name().equals(SinkLog.DIRECTORY)).findAny();
+    if (log.isEmpty() || options.conf().fileStreamSinkMetadataIgnored()) {
+      return descend(root, top);
+    }
+    // Listed again after the log is read, so that every file in the log has been written.
+    SinkLog committed = new SinkLog(access, log.get().file());
+    return committed.select(descend(root, access.children(root.path())), options.tolerance());
+  }
+
+  /** Goes down a level at a time, listing each level's directories in parallel. */
+  private List<DataFile> descend(DataFile root, List<Entry> top) throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    List<List<Entry>> level = List.of(top);
+    Tolerance tolerance = options.tolerance();
+    for (int depth = 0; !level.isEmpty(); depth++) {
+      if (depth == MAX_DEPTH) {
+        throw new IOException(
+            "The directories below " + root.path() + " nest over " + MAX_DEPTH + " deep");
+      }
+      List<DataFile> directories = new ArrayList<>();
+      for (List<Entry> entries : level) {
+        for (Entry entry : entries) {
+          if (entry.isDirectory()) {
+            TableFormats.refuseMarker(access, entry.file());
+          }
+          if (!entry.isHidden()) {
+            (entry.isDirectory() ? directories : files).add(entry.file());
+          }
+        }
+      }
+      int threads = FileAccess.threadsFor(directories.size(), root.isLocal());
+      level = Parallel.map(directories, threads, directory -> children(directory, tolerance));
+    }
+    return files;
+  }
+
+  private List<Entry> children(DataFile directory, Tolerance tolerance) throws IOException {
+    try {
+      return access.children(directory.path());
+    } catch (FileNotFoundException e) {
+      tolerance.excuse(e);
+      return List.of();
+    }
+  }
+
+  private static String withSlash(String directory) {
+    return directory.endsWith("/") ? directory : directory + "/";
+  }
+}
