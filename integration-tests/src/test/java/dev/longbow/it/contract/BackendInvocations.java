@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.longbow.gpu.GpuProvider;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.Extension;
@@ -39,8 +42,9 @@ final class BackendInvocations implements TestTemplateInvocationContextProvider 
   }
 
   private static final class Invocation extends TypeBasedParameterResolver<Backend>
-      implements TestTemplateInvocationContext, ExecutionCondition {
+      implements TestTemplateInvocationContext, ExecutionCondition, AfterEachCallback {
     private final BackendProvider provider;
+    private OptionalLong deviceBytesBefore = OptionalLong.empty();
 
     Invocation(BackendProvider provider) {
       this.provider = provider;
@@ -75,7 +79,15 @@ final class BackendInvocations implements TestTemplateInvocationContextProvider 
       assertEquals(Optional.empty(), provider.whyUnavailable());
       Backend backend = provider.open();
       assertEquals(provider.name(), backend.name());
+      if (provider instanceof GpuProvider gpu) {
+        deviceBytesBefore = OptionalLong.of(gpu.bytesInUse());
+      }
       return backend;
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+      deviceBytesBefore.ifPresent(before -> assertEquals(before, new GpuProvider().bytesInUse(), "device memory in use"));
     }
   }
 }

@@ -72,13 +72,15 @@ class JoinContractTest {
     Rows buildFlags = build.with(BooleanType, buildMatched::get);
     try (JoinTable table = table(backend, build, keys)) {
       assertEquals(build.size(), table.rows());
-      for (int way = 0; way < 6; way++) {
-        boolean marks = way >= 3;
+      for (int way = 0; way < 8; way++) {
+        boolean marks = way >= 4;
         try (JoinTable.Prober prober = table.prober(probe.types(), keys, condition, marks)) {
-          if (way % 3 == 0) {
+          if (way % 4 == 3) {
+            Checks.inOrder(probe.where(row -> probeMatched.get((int) row[row.length - 1])).plain(), probe.through(backend, probe.types(), prober::matching), "matching rows of " + what);
+          } else if (way % 4 == 0) {
             Checks.inOrder(probeFlags.plain(), probe.through(backend, probeFlags.types(), prober::flag), "flags of " + what);
           } else {
-            boolean keepUnmatched = way % 3 == 2;
+            boolean keepUnmatched = way % 4 == 2;
             List<List<Object>> expected = new Rows(Rows.concat(probe.types(), build.types()), keepUnmatched ? outer : inner).plain();
             List<List<Object>> actual = pairs(backend, prober, probe, build.types(), keepUnmatched);
             Checks.anyOrder(expected, actual, "pairs of " + what);
@@ -156,7 +158,9 @@ class JoinContractTest {
 
   @OnEachBackend
   void cutsAKeyWithManyMatchesIntoBoundedChunks(Backend backend) {
-    int side = (int) Math.sqrt(40.0 * backend.batchRows());
+    // The GPU merges batches, into chunks of up to 2^22 rows.
+    int bound = backend.name().equals("gpu") ? 1 << 22 : 8 * backend.batchRows();
+    int side = (int) Math.sqrt(5.0 * bound);
     Rows rows = Rows.generate(List.of(IntegerType), side, row -> new Object[] {1}).numbered();
     long[] seen = {0};
     try (JoinTable table = table(backend, rows, FIRST);
@@ -167,7 +171,7 @@ class JoinContractTest {
           probe -> {
             ChunkStream pairs = prober.pairs(probe, false);
             for (Chunk chunk = pairs.next(); chunk != null; chunk = pairs.next()) {
-              assertTrue(chunk.rows() <= 8 * backend.batchRows(), chunk.rows() + " rows in one chunk");
+              assertTrue(chunk.rows() <= bound, chunk.rows() + " rows in one chunk");
               Vector numbers = chunk.toHost().column(1);
               for (int row = 0; row < chunk.rows(); row++) {
                 assertEquals(seen[0]++ / side, numbers.getInt(row));

@@ -1,0 +1,109 @@
+package dev.longbow.gpu;
+
+import dev.longbow.core.backend.Backend;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Supplier;
+import ai.rapids.cudf.Cuda;
+import ai.rapids.cudf.CudaFatalException;
+import ai.rapids.cudf.Rmm;
+import java.util.concurrent.Semaphore;
+
+/** The started GPU: admits work to it, and turns its failures into ones that Spark handles well. */
+final class Device {
+  /** With {@link #MAX_TEXT_BYTES}, leaves room for values of 256 bytes in a full chunk. */
+  private static final int MAX_ROWS = 1 << 22;
+
+  /** Half of what cuDF allows in one column of strings. */
+  static final int MAX_TEXT_BYTES = 1 << 30;
+
+  private final String description;
+  private final boolean isLocal;
+  private final long chunkBytes;
+  private final long accumulatorBytes;
+  private final Semaphore admission;
+  private volatile @Nullable String lost;
+
+  Device(GpuSettings settings, long poolBytes, String description) {
+    this.description = description;
+    isLocal = settings.isLocal();
+    chunkBytes = settings.chunkBytes(poolBytes);
+    accumulatorBytes = settings.accumulatorBytes(poolBytes);
+    admission = new Semaphore(settings.concurrentTasks(), true);
+  }
+
+  Backend backend() {
+    return new GpuBackend(this);
+  }
+
+  String description() {
+    return description;
+  }
+
+  long bytesInUse() {
+    return Rmm.getTotalBytesAllocated();
+  }
+
+  Optional<String> whyLost() {
+    return Optional.ofNullable(lost);
+  }
+
+  long chunkBytes() {
+    return chunkBytes;
+  }
+
+  long accumulatorBytes() {
+    return accumulatorBytes;
+  }
+
+  int chunkRows() {
+    return (int) Math.min(MAX_ROWS, chunkBytes / 16);
+  }
+
+  /** How many rows a chunk may have if each can hold a string of this many bytes. */
+  int chunkRows(int longestText) {
+    return Math.max(1, Math.min(chunkRows(), MAX_TEXT_BYTES / Math.max(1, longestText)));
+  }
+
+  /**
+   * Does one step of a task on the device, and waits for it to finish, so that other threads may
+   * then read or free what it made. A task is admitted a step at a time: it reads its input, and
+   * waits for other tasks, without keeping anyone out. Steps do not nest.
+   */
+  <T> T call(Supplier<T> step) {
+    admission.acquireUninterruptibly();
+    try {
+      try {
+        return step.get();
+      } finally {
+        Cuda.DEFAULT_STREAM.sync();
+      }
+    } catch (CudaFatalException e) {
+      String message = "the GPU failed, and this JVM cannot use it again: " + e.getMessage();
+      lost = message;
+      if (isLocal) {
+        throw new IllegalStateException(message, e);
+      }
+      // Spark ends an executor whose task throws a VirtualMachineError, and retries elsewhere.
+      throw new InternalError(message, e);
+    } catch (OutOfMemoryError e) {
+      if (!String.valueOf(e.getMessage()).startsWith("Could not allocate native memory")) {
+        throw e;
+      }
+      // Not given as the cause: Spark would take it for a full heap and end the executor.
+      throw new IllegalStateException(
+          "The GPU's memory is full. Lower " + GpuSettings.CONCURRENT_TASKS + " or " + GpuSettings.CHUNK_SIZE
+              + ", or set spark.longbow.backend=cpu for this query. " + e.getMessage());
+    } finally {
+      admission.release();
+    }
+  }
+
+  void run(Runnable step) {
+    call(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+}

@@ -1,0 +1,116 @@
+package dev.longbow.gpu;
+
+import dev.longbow.core.backend.Accumulator;
+import dev.longbow.core.backend.AggregateCall;
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.vector.BatchStream;
+import java.util.function.BiFunction;
+import dev.longbow.core.backend.Chunk;
+import dev.longbow.core.backend.ChunkStream;
+import org.apache.spark.sql.types.DataType;
+import dev.longbow.core.backend.Evaluator;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.backend.JoinTable;
+import java.util.List;
+import dev.longbow.core.vector.SortKey;
+import dev.longbow.core.backend.TopN;
+
+/** {@link Backend} on cuDF. */
+final class GpuBackend implements Backend {
+  private final Device device;
+
+  GpuBackend(Device device) {
+    this.device = device;
+  }
+
+  @Override
+  public String name() {
+    return "gpu";
+  }
+
+  @Override
+  public int batchRows() {
+    return Loader.PIECE_ROWS;
+  }
+
+  public long accumulatorLimit() {
+    return device.accumulatorBytes();
+  }
+
+  @Override
+  public boolean supports(DataType type) {
+    return Support.holds(type);
+  }
+
+  @Override
+  public boolean supports(Expr expr) {
+    return Support.evaluates(expr);
+  }
+
+  @Override
+  public boolean supports(AggregateCall call, List<DataType> input) {
+    return Support.aggregates(call, input);
+  }
+
+  @Override
+  public ChunkStream load(BatchStream batches, List<DataType> types) {
+    return new Loader(device, batches, types);
+  }
+
+  @Override
+  public Evaluator filter(Expr condition) {
+    Interpreter interpreter = new Interpreter();
+    return new Step(
+        (input, ops) ->
+            input.rows() == 0
+                ? input
+                : device.call(() -> input.where(ops.keep(interpreter.evaluate(condition, input)), ops)));
+  }
+
+  @Override
+  public Evaluator project(List<Expr> columns) {
+    Interpreter interpreter = new Interpreter();
+    return new Step((input, ops) -> ops.keep(new ProjectedChunk(input, columns, interpreter)));
+  }
+
+  @Override
+  public JoinTable.Builder joinTable(List<DataType> types, List<Integer> keys) {
+    return new GpuJoinTable.Collector(device, types, keys);
+  }
+
+  @Override
+  public Accumulator aggregator(List<DataType> types, List<Integer> keys, List<AggregateCall> calls) {
+    return new GpuAggregator(device, types, keys, calls);
+  }
+
+  @Override
+  public Accumulator topN(List<DataType> types, TopN spec) {
+    return new GpuTopN(device, types, spec);
+  }
+
+  @Override
+  public Accumulator sorter(List<DataType> types, List<SortKey> order) {
+    return new GpuSorter(device, types, order);
+  }
+
+  /** Holds what one call made until the next. */
+  private static final class Step implements Evaluator {
+    private final BiFunction<GpuChunk, Ops, GpuChunk> function;
+    private final Ops last = new Ops();
+
+    Step(BiFunction<GpuChunk, Ops, GpuChunk> function) {
+      this.function = function;
+    }
+
+    @Override
+    public Chunk apply(Chunk input) {
+      last.close();
+      return function.apply((GpuChunk) input, last);
+    }
+
+    @Override
+    public void close() {
+      last.close();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.longbow.gpu;
+
+import dev.longbow.core.vector.Batch;
+import org.apache.spark.sql.types.DataTypes;
+import java.util.HashMap;
+import dev.longbow.core.vector.IntVector;
+import java.util.Map;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+
+/** A chunk as the host sees it. Each column is copied when it is first asked for. */
+final class HostBatch implements Batch {
+  private final GpuChunk chunk;
+  private final Map<Integer, Vector> copied = new HashMap<>();
+
+  HostBatch(GpuChunk chunk) {
+    this.chunk = chunk;
+  }
+
+  @Override
+  public int rows() {
+    return chunk.rows();
+  }
+
+  @Override
+  public int columnCount() {
+    return chunk.types().size();
+  }
+
+  @Override
+  public Vector column(int ordinal) {
+    return copied.computeIfAbsent(ordinal, absent -> chunk.device().call(() -> copy(chunk, ordinal)));
+  }
+
+  @Override
+  public Vector column(int ordinal, int[] rows, int count, Scratch into) {
+    if (!chunk.canFail(ordinal)) {
+      return column(ordinal).take(rows, count, into);
+    }
+    Vector chosen = new IntVector(DataTypes.IntegerType, count, rows, null);
+    return chunk.device().call(
+        () -> {
+          try (Ops ops = new Ops()) {
+            return copy(chunk.select(StagedColumn.upload(chosen, ops), ops), ordinal);
+          }
+        });
+  }
+
+  private static Vector copy(GpuChunk from, int ordinal) {
+    return Download.toHost(from.column(ordinal), from.types().get(ordinal));
+  }
+}

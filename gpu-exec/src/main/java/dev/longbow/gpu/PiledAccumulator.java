@@ -1,0 +1,115 @@
+package dev.longbow.gpu;
+
+import ai.rapids.cudf.ColumnVector;
+import dev.longbow.core.backend.Accumulator;
+import java.util.ArrayList;
+import dev.longbow.core.backend.Chunk;
+import dev.longbow.core.backend.ChunkStream;
+import org.apache.spark.sql.types.DataType;
+import java.util.List;
+
+/**
+ * A kernel that keeps columns on the device in the order in which they came. cuDF has no incremental
+ * state, so each kernel concatenates its pile and works on the whole.
+ */
+abstract class PiledAccumulator implements Accumulator {
+  /** Row numbers, a sort's buffers or a hash table's slots. */
+  private static final int WORKING_BYTES_PER_ROW = 24;
+
+  private final Device device;
+  private final List<List<ColumnVector>> parts = new ArrayList<>();
+  private final Ops piled = new Ops();
+  private final Ops drained = new Ops();
+  private long rows;
+  private long bytes;
+  private long rowsWhenCompacted;
+
+  PiledAccumulator(Device device) {
+    this.device = device;
+  }
+
+  /** Takes in a chunk that has rows. */
+  abstract void add(GpuChunk input, Ops ops);
+
+  /** The result, which {@code owner} owns. Called only when the pile has rows. */
+  abstract GpuChunk result(Ops owner);
+
+  ChunkStream resultOfNothing(Ops owner) {
+    return () -> null;
+  }
+
+  final Device device() {
+    return device;
+  }
+
+  @Override
+  public final void add(Chunk input) {
+    if (input.rows() > 0) {
+      device.run(
+          () -> {
+            try (Ops ops = new Ops()) {
+              add((GpuChunk) input, ops);
+            }
+          });
+    }
+  }
+
+  @Override
+  public final ChunkStream drain() {
+    return rows == 0
+        ? resultOfNothing(drained)
+        : drained.keep(new Slices(device.call(() -> result(drained)), device.chunkRows()));
+  }
+
+  /** Columns never change, so keeping one is no copy. */
+  final void pile(List<ColumnVector> columns, int count) {
+    parts.add(columns);
+    rows += count;
+    for (ColumnVector column : columns) {
+      bytes += piled.keep(column.incRefCount()).getDeviceMemorySize();
+    }
+  }
+
+  /** Empties the pile, which must have rows, into one column for each. */
+  final List<ColumnVector> takeAll(Ops owner) {
+    List<ColumnVector> whole = new ArrayList<>();
+    for (int column = 0; column < parts.get(0).size(); column++) {
+      int ordinal = column;
+      whole.add(owner.keep(owner.concatenate(parts.stream().map(part -> part.get(ordinal)).toList()).incRefCount()));
+    }
+    parts.clear();
+    piled.close();
+    rows = 0;
+    bytes = 0;
+    return whole;
+  }
+
+  final StoredChunk takeChunk(List<DataType> types, Ops owner) {
+    int count = Math.toIntExact(rows);
+    return owner.keep(new StoredChunk(device, types, count, takeAll(owner)));
+  }
+
+  /** Runs a step that shrinks the pile whenever it has doubled, so that the total work is linear. */
+  final void compactWhenDoubled(Runnable compaction) {
+    if (rows > 2 * rowsWhenCompacted && rows >= device.chunkRows() / 4) {
+      compaction.run();
+      rowsWhenCompacted = rows;
+    }
+  }
+
+  @Override
+  public final long sizeInBytes() {
+    return 2 * bytes + WORKING_BYTES_PER_ROW * rows;
+  }
+
+  @Override
+  public final long rows() {
+    return rows;
+  }
+
+  @Override
+  public final void close() {
+    drained.close();
+    piled.close();
+  }
+}
