@@ -1,0 +1,120 @@
+package dev.longbow.datasource.write;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.apache.spark.sql.types.BooleanType;
+import java.util.Comparator;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import java.util.List;
+import org.apache.spark.sql.types.NullType;
+import org.jspecify.annotations.Nullable;
+import java.io.Serializable;
+import dev.longbow.core.vector.Storage;
+import java.util.function.IntToLongFunction;
+import org.apache.spark.sql.catalyst.util.TypeUtils;
+
+/**
+ * Maps a column's values to evenly filled ranks, from a sample. Public because Spark's generated
+ * code calls it.
+ */
+public final class ColumnRanks implements Serializable {
+  /** A sampled Catalyst value, and how many rows it stands for. */
+  record Sampled(@Nullable Object value, double weight) {}
+
+  private final DataType type;
+  private final long ofNull;
+
+  /** The greatest value of each rank in use but the last. */
+  private final Object[] limits;
+
+  private final long[] longLimits;
+  private final long[] codes;
+  private transient @Nullable Comparator<Object> order;
+
+  /**
+   * Cuts the sample into at most {@code count} ranks.
+   *
+   * @param code what to return for a rank
+   */
+  ColumnRanks(DataType type, List<Sampled> sample, int count, IntToLongFunction code) {
+    this.type = type;
+    List<Sampled> sorted = new ArrayList<>(sample);
+    Comparator<Sampled> byValue =
+        Comparator.comparing(Sampled::value, Comparator.nullsFirst(order()));
+    sorted.sort(byValue);
+    double scale = count / sample.stream().mapToDouble(Sampled::weight).sum();
+    List<Object> tops = new ArrayList<>();
+    List<Integer> ranks = new ArrayList<>();
+    int nullRank = 0;
+    double before = 0;
+    for (int start = 0, end = 0; start < sorted.size(); start = end) {
+      double weight = 0;
+      while (end < sorted.size() && byValue.compare(sorted.get(start), sorted.get(end)) == 0) {
+        weight += sorted.get(end++).weight();
+      }
+      // The middle of a frequent value's ranks keeps it far from both of its neighbours.
+      int rank = Math.min(count - 1, (int) ((before + weight / 2) * scale));
+      before += weight;
+      Object value = sorted.get(start).value();
+      if (value == null) {
+        nullRank = rank;
+      } else if (!ranks.isEmpty() && ranks.get(ranks.size() - 1) == rank) {
+        tops.set(tops.size() - 1, value);
+      } else {
+        tops.add(value);
+        ranks.add(rank);
+      }
+    }
+    ranks.add(count - 1);
+    this.ofNull = code.applyAsLong(nullRank);
+    this.codes = ranks.stream().mapToLong(code::applyAsLong).toArray();
+    this.limits = isLong(type) ? new Object[0] : tops.toArray();
+    this.longLimits =
+        isLong(type)
+            ? tops.stream().mapToLong(top -> ((Number) top).longValue()).toArray()
+            : new long[0];
+  }
+
+  /** Whether the type's values go to {@link #ofLong} and not to {@link #ofValue}. */
+  static boolean isLong(DataType type) {
+    return Storage.isKey(type)
+        && (Storage.of(type) == Storage.INT || Storage.of(type) == Storage.LONG)
+        && !(type instanceof BooleanType || type instanceof DecimalType || type instanceof NullType);
+  }
+
+  long ofNull() {
+    return ofNull;
+  }
+
+  public long ofLong(long value) {
+    long[] sorted = longLimits;
+    int low = 0;
+    // Arithmetic in place of a branch, which random keys would mispredict at every step.
+    for (int left = sorted.length + 1; left > 1; ) {
+      int half = left >>> 1;
+      long limit = sorted[low + half - 1];
+      long difference = limit - value;
+      low += half & (int) ((difference ^ ((limit ^ value) & (difference ^ limit))) >> 63);
+      left -= half;
+    }
+    return codes[low];
+  }
+
+  public long ofValue(Object value) {
+    int found = Arrays.binarySearch(limits, value, order());
+    return codes[found < 0 ? -found - 1 : found];
+  }
+
+  private Comparator<Object> order() {
+    if (order == null) {
+      order = TypeUtils.getInterpretedOrdering(type);
+    }
+    return order;
+  }
+
+  @Override
+  public String toString() {
+    return "ranks";
+  }
+}
