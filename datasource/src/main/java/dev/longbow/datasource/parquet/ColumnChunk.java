@@ -1,10 +1,10 @@
 package dev.longbow.datasource.parquet;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.datasource.format.ByteSource.Range;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -122,8 +122,7 @@ record ColumnChunk(
     if (meta.isSetEncoding_stats() && !meta.encoding_stats.isEmpty()) {
       Map<Boolean, List<PageEncodingStats>> kinds =
           meta.encoding_stats.stream()
-              .collect(
-                  Collectors.groupingBy(pages -> pages.page_type == PageType.DICTIONARY_PAGE));
+              .collect(Collectors.groupingBy(pages -> pages.page_type == PageType.DICTIONARY_PAGE));
       return kinds.size() == 2
           && kinds.getOrDefault(false, List.of()).stream()
               .allMatch(pages -> isDictionary(pages.encoding));

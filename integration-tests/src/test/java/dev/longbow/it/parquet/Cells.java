@@ -1,20 +1,20 @@
 package dev.longbow.it.parquet;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.util.MapData;
-import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StructType;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Catalyst values as text that tells any two different values apart. */
 final class Cells {
@@ -41,7 +41,8 @@ final class Cells {
     }
     if (type instanceof MapType map) {
       MapData entries = (MapData) value;
-      return items(entries.keyArray(), map.keyType()) + items(entries.valueArray(), map.valueType());
+      return items(entries.keyArray(), map.keyType())
+          + items(entries.valueArray(), map.valueType());
     }
     return "'" + (value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value);
   }

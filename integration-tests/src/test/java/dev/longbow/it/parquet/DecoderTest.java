@@ -1,27 +1,14 @@
 package dev.longbow.it.parquet;
 
-import java.util.ArrayList;
-import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
-import java.util.Random;
-import dev.longbow.core.vector.RowOrder;
-import dev.longbow.core.vector.Scratch;
-import org.apache.spark.sql.types.StructField;
-import org.junit.jupiter.api.Test;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.core.vector.VectorBuilder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.RowOrder;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileBatches;
@@ -30,11 +17,25 @@ import dev.longbow.datasource.format.ReadRequest;
 import dev.longbow.datasource.io.LocalSource;
 import dev.longbow.datasource.parquet.ParquetFormat;
 import dev.longbow.it.Sessions;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The decoder against Spark's reader, asked for random slices, columns and rows. */
 class DecoderTest {
@@ -83,7 +84,7 @@ class DecoderTest {
         new ProcessBuilder(python, script.toString(), directory.toString(), "" + count)
             .redirectErrorStream(true)
             .start();
-    String output = new String(process.getInputStream().readAllBytes(), java.nio.charset.StandardCharsets.UTF_8);
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertEquals(0, process.waitFor(), output);
     for (int seed = 0; seed < count; seed++) {
       Path twin = directory.resolve(seed + ".twin.parquet");

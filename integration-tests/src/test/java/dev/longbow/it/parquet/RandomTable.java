@@ -1,43 +1,58 @@
 package dev.longbow.it.parquet;
 
-import org.apache.spark.sql.types.ArrayType;
-import java.util.Arrays;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
 import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
-import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Writes a Parquet file with Spark; its schema, values and writer settings follow from a seed. */
 final class RandomTable {
   private static final List<DataType> FLAT =
       Stream.of(
-              "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "string",
-              "binary", "date", "timestamp", "timestamp_ntz", "decimal(5,2)", "decimal(17,3)",
-              "decimal(21,0)", "decimal(38,10)", "interval year to month", "interval day to second")
+              "boolean",
+              "tinyint",
+              "smallint",
+              "int",
+              "bigint",
+              "float",
+              "double",
+              "string",
+              "binary",
+              "date",
+              "timestamp",
+              "timestamp_ntz",
+              "decimal(5,2)",
+              "decimal(17,3)",
+              "decimal(21,0)",
+              "decimal(38,10)",
+              "interval year to month",
+              "interval day to second")
           .map(DataType::fromDDL)
           .toList();
   private static final double[] ODD_DOUBLES = {Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY};
@@ -90,7 +105,9 @@ final class RandomTable {
       case 1 -> new ArrayType(type(depth - 1), random.nextBoolean());
       case 2 -> new MapType(DataTypes.StringType, type(depth - 1), random.nextBoolean());
       case 3 ->
-          new StructType().add("a", type(depth - 1), random.nextBoolean()).add("b", type(depth - 1));
+          new StructType()
+              .add("a", type(depth - 1), random.nextBoolean())
+              .add("b", type(depth - 1));
       default -> FLAT.get(random.nextInt(FLAT.size()));
     };
   }
@@ -111,7 +128,8 @@ final class RandomTable {
         } else if (random.nextDouble() >= nulls) {
           // Later rows bring new values, so that a dictionary overflows in mid-chunk.
           int choices = row < count / 2 ? Math.min(distinct, 8) : distinct;
-          cells[row][column] = value(field.dataType(), new SplittableRandom(random.nextInt(choices)));
+          cells[row][column] =
+              value(field.dataType(), new SplittableRandom(random.nextInt(choices)));
         }
       }
     }

@@ -1,0 +1,121 @@
+package dev.longbow.rules.parquet;
+
+import dev.longbow.core.vector.Storage;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.collection.immutable.Map;
+import scala.runtime.AbstractPartialFunction;
+
+/**
+ * Gives Spark's own Parquet scans Longbow's decoder. The scan node stays, and with it listing,
+ * splits, partition pruning, bucketing and metrics; only its relation's file format is exchanged.
+ */
+public final class ParquetRules {
+  private static final Logger LOG = LoggerFactory.getLogger(ParquetRules.class);
+  private static final List<String> SWITCHES =
+      List.of("spark.longbow.enabled", "spark.longbow.parquet.enabled");
+
+  /** Spark holds all Parquet formats equal, and drops a rewrite that equals the original. */
+  private static final String MARKER_OPTION = "longbow.decoder";
+
+  private ParquetRules() {}
+
+  public static void inject(SparkSessionExtensions extensions) {
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return new Rule<>() {
+                  @Override
+                  public SparkPlan apply(SparkPlan plan) {
+                    return useDecoder(session, plan);
+                  }
+                };
+              }
+            });
+  }
+
+  private static SparkPlan useDecoder(SparkSession session, SparkPlan plan) {
+    if (!SWITCHES.stream()
+        .allMatch(key -> session.conf().get(key, "true").trim().equalsIgnoreCase("true"))) {
+      return plan;
+    }
+    try {
+      return plan.transformUp(
+          new AbstractPartialFunction<SparkPlan, SparkPlan>() {
+            @Override
+            public boolean isDefinedAt(SparkPlan node) {
+              return node instanceof FileSourceScanExec scan && isEligible(scan);
+            }
+
+            @Override
+            public SparkPlan apply(SparkPlan node) {
+              return withDecoder((FileSourceScanExec) node);
+            }
+          });
+    } catch (LinkageError e) {
+      LOG.warn("This build of Spark keeps its own Parquet reader", e);
+      return plan;
+    }
+  }
+
+  private static boolean isEligible(FileSourceScanExec scan) {
+    HadoopFsRelation relation = scan.relation();
+    // Table formats subclass it to apply their deletions and column mappings.
+    if (relation.fileFormat().getClass() != ParquetFileFormat.class) {
+      return false;
+    }
+    SQLConf conf = relation.sparkSession().sessionState().conf();
+    StructType stored = scan.requiredSchema();
+    return relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema())
+        && Storage.holds(stored)
+        && Storage.holds(relation.partitionSchema())
+        && stored.getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()).isEmpty()
+        && !ResolveDefaultColumns.hasExistenceDefaultValues(stored)
+        && !conf.parquetFieldIdReadEnabled()
+        && !conf.isParquetINT96TimestampConversion()
+        // Which rows of a damaged file survive depends on the reader.
+        && !new FileSourceOptions(relation.options()).ignoreCorruptFiles();
+  }
+
+  /** Keeps the map's class, which may ignore the case of keys. */
+  @SuppressWarnings("unchecked")
+  private static Map<String, String> marked(Map<String, String> options) {
+    return (Map<String, String>) options.updated(MARKER_OPTION, "true");
+  }
+
+  private static SparkPlan withDecoder(FileSourceScanExec scan) {
+    HadoopFsRelation old = scan.relation();
+    HadoopFsRelation relation =
+        old.copy(
+            old.location(),
+            old.partitionSchema(),
+            old.dataSchema(),
+            old.bucketSpec(),
+            new LongbowParquetFormat(new ScanFilters(scan)),
+            marked(old.options()),
+            old.sparkSession());
+    // The constructor's other arguments vary between Spark's lines.
+    Object[] arguments = new Object[scan.productArity()];
+    Arrays.setAll(
+        arguments,
+        i ->
+            scan.productElement(i) instanceof HadoopFsRelation ? relation : scan.productElement(i));
+    return scan.makeCopy(arguments);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.longbow.it.parquet;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.longbow.core.vector.SparkBatch;
+import dev.longbow.it.Sessions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.api.java.function.Function;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Unchanged {@code format("parquet")} jobs, with the plugin and without it. */
+class SparkParquetScanTest {
+  private static final String ENABLED = "spark.longbow.enabled";
+
+  @TempDir Path directory;
+  private final SparkSession spark = Sessions.fresh();
+
+  private String path(String name) {
+    return directory.resolve(name).toString();
+  }
+
+  private Dataset<Row> write(String name, String query) {
+    spark.sql(query).coalesce(1).write().mode("append").parquet(path(name));
+    return spark.read().parquet(path(name));
+  }
+
+  private <T> T withoutLongbow(Supplier<T> action) {
+    spark.conf().set(ENABLED, false);
+    try {
+      return action.get();
+    } finally {
+      spark.conf().unset(ENABLED);
+    }
+  }
+
+  private static List<String> sorted(Dataset<Row> query) {
+    return Cells.of(query).stream().map(Object::toString).sorted().toList();
+  }
+
+  /** Returns the query as it ran with the plugin. */
+  private Dataset<Row> assertSameRows(Dataset<Row> query) {
+    Dataset<Row> ours = query.select("*");
+    assertEquals(withoutLongbow(() -> sorted(query.select("*"))), sorted(ours));
+    return ours;
+  }
+
+  private void assertSameError(Dataset<Row> query) {
+    Supplier<String> condition =
+        () ->
+            assertInstanceOf(
+                    SparkThrowable.class, assertThrows(Exception.class, query.select("*")::collect))
+                .getCondition();
+    String expected = withoutLongbow(condition);
+    assertNotNull(expected);
+    assertEquals(expected, condition.get());
+  }
+
+  private static List<FileSourceScanExec> scans(SparkPlan plan) {
+    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+      return scans(adaptive.executedPlan());
+    }
+    if (plan instanceof QueryStageExec stage) {
+      return scans(stage.plan());
+    }
+    return plan instanceof FileSourceScanExec scan
+        ? List.of(scan)
+        : CollectionConverters.asJava(plan.children()).stream()
+            .flatMap(child -> scans(child).stream())
+            .toList();
+  }
+
+  private static FileSourceScanExec scan(Dataset<Row> query) {
+    return scans(query.queryExecution().executedPlan()).get(0);
+  }
+
+  private static long metric(Dataset<Row> query, String name) {
+    return scan(query).metrics().apply(name).value();
+  }
+
+  /** For each batch of the scan, whether Longbow decoded it. */
+  private static Set<Boolean> decodedByLongbow(Dataset<Row> query) {
+    Function<ColumnarBatch, Boolean> test = batch -> batch instanceof SparkBatch;
+    RDD<ColumnarBatch> batches = scan(query.select("*")).executeColumnar();
+    return Set.copyOf(batches.toJavaRDD().map(test).collect());
+  }
+
+  private static String plan(Dataset<Row> query) {
+    return query.queryExecution().executedPlan().toString();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 101, 102, 103, 104, 105, 106, 107})
+  void randomFilesReadAsWithSpark(int seed) throws IOException {
+    Path file = new RandomTable(seed).write(spark, directory.resolve("t"));
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 50_000);
+    Dataset<Row> table = spark.read().parquet(file.toString());
+    assertEquals(Set.of(true), decodedByLongbow(table));
+    assertSameRows(table.selectExpr("spark_partition_id()", "*"));
+    // Spark's own skipping loses rows around NaN, so the reference reads everything.
+    for (int column = 0; column < 7; column += 2) {
+      String name = "c" + (column + seed) % 7;
+      Object value = table.select(name).tail(1) instanceof Row[] last ? last[0].get(0) : null;
+      Dataset<Row> query =
+          table.where(column < 4 ? table.col(name).equalTo(value) : table.col(name).gt(value));
+      spark.conf().set("spark.sql.parquet.filterPushdown", false);
+      List<String> expected = withoutLongbow(() -> sorted(query.select("*")));
+      spark.conf().unset("spark.sql.parquet.filterPushdown");
+      assertEquals(expected, sorted(query.select("*")));
+    }
+  }
+
+  @Test
+  void eachSwitchLeavesTheScanToSpark() {
+    Dataset<Row> table = write("t", "SELECT id FROM range(10)");
+    assertTrue(plan(table.select("*")).contains("Format: LongbowParquet"));
+    for (String key : List.of(ENABLED, "spark.longbow.parquet.enabled")) {
+      spark.conf().set(key, false);
+      assertFalse(plan(table.select("*")).contains("LongbowParquet"));
+      spark.conf().unset(key);
+    }
+    for (String key :
+        List.of(
+            "spark.sql.parquet.fieldId.read.enabled",
+            "spark.sql.parquet.int96TimestampConversion",
+            "spark.sql.files.ignoreCorruptFiles")) {
+      spark.conf().set(key, true);
+      assertFalse(plan(table.select("*")).contains("LongbowParquet"), key);
+      spark.conf().unset(key);
+    }
+  }
+
+  @Test
+  void filesOfAnotherTypeGoToSparkWithinTheSameScan() {
+    write("t", "SELECT 1 AS n, named_struct('a', 1, 'b', 2) AS s");
+    write("t", "SELECT 2L AS N, named_struct('B', 3, 'a', 4) AS s, 'x' AS added");
+    write("t", "SELECT 3L AS n, named_struct('z', 5) AS s");
+    write("t", "SELECT 4L AS n");
+    Dataset<Row> table =
+        spark.read().schema("n bigint, s struct<a:int,b:int>, added string").parquet(path("t"));
+    assertEquals(Set.of(true, false), decodedByLongbow(table));
+    assertSameRows(table);
+    assertSameRows(table.select("s.b"));
+    assertSameRows(table.where("added IS NULL").groupBy("n").count());
+  }
+
+  @Test
+  void errorsAreSparks() throws IOException {
+    Dataset<Row> table = write("t", "SELECT id, repeat('ab', 9) || id AS text FROM range(5000)");
+    assertSameError(spark.read().schema("text int").parquet(path("t")));
+    Path file = Path.of(URI.create(table.inputFiles()[0]));
+    byte[] bytes = Files.readAllBytes(file);
+    Arrays.fill(bytes, 200, 300, (byte) -1);
+    Files.write(file, bytes);
+    assertSameError(table);
+    Files.write(file, new byte[bytes.length]);
+    assertSameError(table);
+    Files.delete(file);
+    assertSameError(table);
+  }
+
+  @Test
+  void partitionsMetadataAndRowsWithoutCodegen() {
+    spark
+        .sql("SELECT id, nullif(id % 3, 0) AS p, 'a b/' || (id % 2) AS q FROM range(20)")
+        .write()
+        .partitionBy("p", "q")
+        .parquet(path("odd #name%20"));
+    Dataset<Row> table = spark.read().parquet(path("odd #name%20"));
+    assertEquals(Set.of(true), decodedByLongbow(table));
+    assertSameRows(table.selectExpr("*", "input_file_name()", "_metadata.file_size"));
+    assertSameRows(table.selectExpr("id", "_metadata.row_index"));
+    assertSameRows(table.where("p = 1 OR id = 2").groupBy("q").count());
+    assertSameRows(table.groupBy().count());
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
+    assertTrue(plan(assertSameRows(table)).contains("LongbowParquet"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void dynamicPruningAndExchangeReuseStillWork(boolean adaptive) {
+    spark.conf().set("spark.sql.adaptive.enabled", adaptive);
+    spark
+        .sql("SELECT id, id % 10 AS p FROM range(0, 200, 1, 1)")
+        .write()
+        .partitionBy("p")
+        .parquet(path("fact"));
+    spark.read().parquet(path("fact")).createOrReplaceTempView("fact");
+    write("dim", "SELECT id AS p, 'n' || id AS name FROM range(10)").createOrReplaceTempView("dim");
+    Dataset<Row> pruned =
+        assertSameRows(
+            spark.sql(
+                "SELECT /*+ BROADCAST(dim) */ id FROM fact JOIN dim USING (p) WHERE name = 'n3'"));
+    assertTrue(plan(pruned).contains("LongbowParquet"));
+    assertEquals(1, metric(pruned, "numFiles"));
+    Dataset<Row> twice =
+        assertSameRows(
+            spark.sql(
+                "WITH t AS (SELECT /*+ REPARTITION(2, id) */ id FROM fact)"
+                    + " SELECT * FROM t UNION ALL SELECT * FROM t"));
+    assertTrue(plan(twice).contains("ReusedExchange"), plan(twice));
+  }
+
+  @Test
+  void bucketedTablesKeepTheirBucketsAndOrder() {
+    spark
+        .sql("SELECT (id * 37) % 100 AS k, id FROM range(0, 300, 1, 1)")
+        .write()
+        .bucketBy(4, "k")
+        .sortBy("k")
+        .option("path", path("t"))
+        .saveAsTable("parquet_buckets");
+    try {
+      spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+      Dataset<Row> join =
+          assertSameRows(
+              spark.sql(
+                  "SELECT a.id, b.id FROM parquet_buckets a JOIN parquet_buckets b USING (k)"));
+      assertFalse(plan(join).contains("Exchange"), plan(join));
+    } finally {
+      spark.sql("DROP TABLE parquet_buckets");
+    }
+  }
+
+  @Test
+  void filtersAndSubqueriesSkipPages() {
+    write("t", "SELECT id, id * 2 AS twice FROM range(100000)").createOrReplaceTempView("t");
+    for (String value : List.of("50000", "(SELECT max(id) FROM range(50001))")) {
+      Dataset<Row> query = assertSameRows(spark.sql("SELECT twice FROM t WHERE id = " + value));
+      assertEquals(20_000, metric(query, "numOutputRows"));
+    }
+  }
+
+  @Test
+  void tasksReportTheBytesThatTheyRead() throws Exception {
+    Dataset<Row> table = write("t", "SELECT xxhash64(id) AS noise FROM range(50000)");
+    AtomicLong bytes = new AtomicLong();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd end) {
+            bytes.addAndGet(end.taskMetrics().inputMetrics().bytesRead());
+          }
+        };
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    spark.sparkContext().addSparkListener(listener);
+    try {
+      table.selectExpr("max(noise)").collect();
+      spark.sparkContext().listenerBus().waitUntilEmpty();
+    } finally {
+      spark.sparkContext().removeSparkListener(listener);
+    }
+    assertEquals(400_000, bytes.get(), 20_000);
+  }
+}
