@@ -29,7 +29,9 @@ final class CaseNode implements Node {
     } else if (taken.count() == input.rows()) {
       return then.evaluate(input, into.child(2));
     }
-    Matches rest = taken.negated(input.rows(), into.child(3));
+    Scratch scratch = into.child(3);
+    Matches rest =
+        Matches.of(Negation.of(taken.toVector(input.rows(), scratch), scratch), scratch.child(0));
     Vector first = branch(then, input, taken, into.child(4));
     Vector second = branch(otherwise, input, rest, into.child(5));
     return splicer.merge(first, taken.rows(), second, rest.rows(), into.child(6));

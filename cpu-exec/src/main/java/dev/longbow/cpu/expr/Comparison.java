@@ -25,16 +25,16 @@ final class Comparison implements RowTest {
   }
 
   @Override
-  public int select(Vector[] operands, int count, int[] rows, Scratch scratch) {
+  public void test(Vector[] operands, int count, int[] flags, Scratch scratch) {
     Vector left = operands[0];
     Vector right = operands[1];
     if (left instanceof IntVector ints) {
-      return select(ints.values(), ((IntVector) right).values(), count, rows);
+      test(ints.values(), ((IntVector) right).values(), count, flags);
+      return;
     }
     long[] leftWords = OrderedWords.of(left, scratch.child(0));
     long[] rightWords = OrderedWords.of(right, scratch.child(1));
     boolean exact = OrderedWords.areExact(Storage.of(left.dataType()));
-    int found = 0;
     for (int i = 0; i < count; i++) {
       int order =
           OrderedWords.atMost(rightWords[i], leftWords[i])
@@ -42,18 +42,22 @@ final class Comparison implements RowTest {
       if (!exact && order == 0) {
         order = Integer.signum(RowOrder.compareValues(left, i, right, i));
       }
-      rows[found] = i;
-      found += passing >>> (order + 1) & 1;
+      flags[i] = passing >>> (order + 1) & 1;
     }
-    return found;
   }
 
-  private int select(int[] left, int[] right, int count, int[] rows) {
-    int found = 0;
+  private void test(int[] left, int[] right, int count, int[] flags) {
+    int ifEqual = passing >>> 1 & 1;
+    int ifLess = (passing & 1) ^ ifEqual;
+    int ifGreater = (passing >>> 2) ^ ifEqual;
     for (int i = 0; i < count; i++) {
-      rows[found] = i;
-      found += passing >>> (Long.signum((long) left[i] - right[i]) + 1) & 1;
+      flags[i] =
+          ifEqual ^ (less(left[i], right[i]) & ifLess) ^ (less(right[i], left[i]) & ifGreater);
     }
-    return found;
+  }
+
+  private static int less(int left, int right) {
+    int difference = left - right;
+    return (difference ^ ((left ^ right) & (difference ^ left))) >>> 31;
   }
 }

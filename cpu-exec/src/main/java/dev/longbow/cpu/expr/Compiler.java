@@ -61,11 +61,11 @@ final class Compiler {
     } else if (expr instanceof Expr.And) {
       return conjunction(Conjuncts.of(expr, canFail(expr)), false);
     } else if (expr instanceof Expr.Or) {
-      return negation(conjunction(Conjuncts.of(new Expr.Not(expr), canFail(expr)), false));
+      return new Negation(conjunction(Conjuncts.of(new Expr.Not(expr), canFail(expr)), false));
     } else if (expr instanceof Expr.Not not) {
       return not.operand() instanceof Expr.IsNull test
           ? new NullTest(node(test.operand()), false)
-          : negation(node(not.operand()));
+          : new Negation(node(not.operand()));
     } else if (expr instanceof Expr.IsNull test) {
       return new NullTest(node(test.operand()), true);
     } else if (expr instanceof Expr.Compare compare) {
@@ -73,7 +73,7 @@ final class Compiler {
     } else if (expr instanceof Expr.In in) {
       return test(in.operand(), Membership.of(in.operand().type(), in.values()));
     } else if (expr instanceof Expr.Contains contains) {
-      return test(contains.operand(), TextTests.contains(contains.part(), contains.position()));
+      return test(contains.operand(), RowTest.contains(contains.part(), contains.position()));
     } else if (expr instanceof Expr.Case choice) {
       return new CaseNode(
           choice.type(),
@@ -88,18 +88,14 @@ final class Compiler {
   }
 
   private Node conjunction(List<Expr> conjuncts, boolean onlyTruth) {
-    List<Node> nodes = new ArrayList<>();
+    List<Conjunction.Term> terms = new ArrayList<>();
     int lastFailing = -1;
     for (Expr conjunct : conjuncts) {
-      lastFailing = canFail(conjunct) ? nodes.size() : lastFailing;
-      nodes.add(node(conjunct));
+      boolean failing = canFail(conjunct);
+      lastFailing = failing ? terms.size() : lastFailing;
+      terms.add(new Conjunction.Term(node(conjunct), failing ? 1 : Conjuncts.denseAbove(conjunct)));
     }
-    return new Conjunction(nodes, onlyTruth ? lastFailing : nodes.size());
-  }
-
-  private static Node.Test negation(Node operand) {
-    return (input, into) ->
-        operand.match(input, into.child(0)).negated(input.rows(), into.child(1));
+    return new Conjunction(terms, onlyTruth ? lastFailing : terms.size());
   }
 
   private Node comparison(Expr.Compare compare) {

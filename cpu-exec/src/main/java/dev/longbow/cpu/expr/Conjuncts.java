@@ -5,12 +5,21 @@ import dev.longbow.core.expr.Expr;
 import dev.longbow.core.vector.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Splits a boolean into the terms that must all hold, in a good order to test them. */
 final class Conjuncts {
+  // Kinds of term in the order of testing. Null tests are cheap, but seldom reject a row.
+  private static final int NUMBERS = 0;
+  private static final int STRINGS = 1;
+  private static final int CALLS = 2;
+  private static final int NULL_TESTS = 3;
+  private static final int SPARK_CALLS = 4;
+
   private Conjuncts() {}
 
   /** Terms whose conjunction is the expression, nulls and errors included. */
@@ -20,17 +29,34 @@ final class Conjuncts {
     if (canFail) {
       return terms;
     }
-    for (int i = 0; i < terms.size(); i++) {
-      Range range = Range.of(terms.get(i));
-      for (int j = terms.size() - 1; range != null && j > i; j--) {
-        Range other = Range.of(terms.get(j));
-        if (other != null && other.operand().equals(range.operand())) {
-          terms.set(i, new Expr.And(terms.get(i), terms.remove(j)));
-        }
-      }
-    }
+    terms = withRangesMerged(terms);
     terms.sort(Comparator.comparingInt(Conjuncts::cost));
     return terms;
+  }
+
+  private static List<Expr> withRangesMerged(List<Expr> terms) {
+    List<Expr> merged = new ArrayList<>();
+    Map<Expr, Integer> placeOfOperand = new HashMap<>();
+    for (Expr term : terms) {
+      Range range = Range.of(term);
+      Integer place =
+          range == null ? null : placeOfOperand.putIfAbsent(range.operand(), merged.size());
+      if (place == null) {
+        merged.add(term);
+      } else {
+        merged.set(place, new Expr.And(merged.get(place), term));
+      }
+    }
+    return merged;
+  }
+
+  /** The share of rows above which a term is cheaper to test on all than on just those. */
+  static double denseAbove(Expr term) {
+    return switch (cost(term)) {
+      case NUMBERS -> 0.2;
+      case STRINGS -> 0.5;
+      default -> 1;
+    };
   }
 
   /** Leaves out IS NOT NULL where another term is true only for a value that is not null. */
@@ -65,15 +91,14 @@ final class Conjuncts {
     }
   }
 
-  /** Numbers first, then strings, then null tests, which seldom reject, then Spark's own code. */
   private static int cost(Expr expr) {
-    int cost = 0;
-    if (expr instanceof Expr.Call call && call.function() == Builtin.OPAQUE) {
-      cost = 3;
+    int cost = NUMBERS;
+    if (expr instanceof Expr.Call call) {
+      cost = call.function() == Builtin.OPAQUE ? SPARK_CALLS : CALLS;
     } else if (Exprs.negatedOperand(expr) instanceof Expr.IsNull) {
-      cost = 2;
+      cost = NULL_TESTS;
     } else if (Storage.of(expr.type()) == Storage.BYTES) {
-      cost = 1;
+      cost = STRINGS;
     }
     for (Expr child : expr.children()) {
       cost = Math.max(cost, cost(child));

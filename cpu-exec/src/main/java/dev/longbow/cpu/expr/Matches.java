@@ -26,10 +26,7 @@ public record Matches(int[] rows, int count, boolean @Nullable [] unknown) {
     int[] rows = into.ints(total);
     int count = 0;
     if (nulls == null) {
-      for (int row = 0; row < total; row++) {
-        rows[count] = row;
-        count += values[row] & 1;
-      }
+      count = Rows.ofFlags(values, total, rows);
     } else {
       for (int row = 0; row < total; row++) {
         rows[count] = row;
@@ -49,22 +46,18 @@ public record Matches(int[] rows, int count, boolean @Nullable [] unknown) {
     return new Matches(Rows.gather(rows, kept, found, kept), found, null);
   }
 
-  /** The matches of the boolean's negation, among {@code total} rows. */
-  Matches negated(int total, Scratch into) {
-    IntVector booleans = toVector(total, into.child(0));
-    int[] values = booleans.values();
-    for (int row = 0; row < total; row++) {
-      values[row] ^= 1;
-    }
-    return of(booleans, into);
+  /** The matches of a second boolean as well, which was worked out for just these rows. */
+  Matches narrowed(Matches second, Scratch into) {
+    int left = second.count;
+    boolean[] flags = Vectors.gather(unknown, second.rows, left, into);
+    return new Matches(
+        Rows.gather(rows, second.rows, left, into.ints(left)),
+        left,
+        Vectors.either(flags, second.unknown, left, into));
   }
 
   IntVector toVector(int total, Scratch into) {
-    int[] values = into.ints(total);
-    Arrays.fill(values, 0, total, 0);
-    for (int i = 0; i < count; i++) {
-      values[rows[i]] = 1;
-    }
+    int[] values = Rows.toFlags(rows, count, total, into.ints(total));
     boolean[] nulls = null;
     if (unknown != null) {
       nulls = into.nulls(total);

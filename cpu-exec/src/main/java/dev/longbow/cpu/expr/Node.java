@@ -27,15 +27,4 @@ interface Node {
   default boolean mayBeNull(Batch input) {
     return true;
   }
-
-  /** A boolean that is best worked out as a list of rows. */
-  interface Test extends Node {
-    @Override
-    Matches match(Batch input, Scratch into);
-
-    @Override
-    default Vector evaluate(Batch input, Scratch into) {
-      return match(input, into.child(0)).toVector(input.rows(), into.child(1));
-    }
-  }
 }

@@ -6,26 +6,29 @@ import dev.longbow.core.expr.Expr;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.cpu.view.Rows;
 import dev.longbow.cpu.view.Selection;
 import dev.longbow.cpu.view.View;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Computes each column when it is asked for, and only for the rows asked for. */
 public final class Projection implements Evaluator {
   private final List<Expr> columns;
   private final List<Node> nodes;
   private final boolean[] failing;
-  private final List<Set<Expr.Column>> inputs;
+  private final List<List<Expr.Column>> inputs;
   private final Scratch scratch = new Scratch();
 
   private Projection(List<Expr> columns) {
     this.columns = columns;
     nodes = columns.stream().map(Compiler::compile).toList();
-    inputs = columns.stream().map(Exprs::columns).toList();
+    inputs = columns.stream().map(Exprs::columns).map(List::copyOf).toList();
     failing = new boolean[columns.size()];
     for (int i = 0; i < failing.length; i++) {
       failing[i] = columns.get(i).canFail();
@@ -64,22 +67,30 @@ public final class Projection implements Evaluator {
 
   @Override
   public Chunk apply(Chunk input) {
-    return new Projected(input.toHost());
+    return new Projected(input.toHost(), scratch.child(0));
   }
 
   private final class Projected extends View {
     private final Batch source;
+    private final @Nullable Boolean[] failures = new Boolean[columns.size()];
 
-    Projected(Batch source) {
-      super(source.rows(), columns.size(), scratch);
+    /** The rows last asked for, kept so that the columns wanted for them share their inputs. */
+    private @Nullable Projected picked;
+
+    Projected(Batch source, Scratch into) {
+      super(source.rows(), columns.size(), into);
       this.source = source;
     }
 
     @Override
     protected boolean canFail(int ordinal) {
-      boolean fails = failing[ordinal];
-      for (Expr.Column column : inputs.get(ordinal)) {
-        fails |= canFail(source, column.ordinal());
+      Boolean fails = failures[ordinal];
+      if (fails == null) {
+        fails = failing[ordinal];
+        for (Expr.Column column : inputs.get(ordinal)) {
+          fails = fails || canFail(source, column.ordinal());
+        }
+        failures[ordinal] = fails;
       }
       return fails;
     }
@@ -100,8 +111,15 @@ public final class Projection implements Evaluator {
       if (columns.get(ordinal) instanceof Expr.Column column) {
         return source.column(column.ordinal(), picks, count, into);
       }
-      Batch picked = new Selection(source, picks, count, into.child(0));
-      return nodes.get(ordinal).evaluate(picked, into.child(1));
+      int[] kept = scratch.ints(count);
+      if (picked == null
+          || picked.rows() != count
+          || !Arrays.equals(kept, 0, count, picks, 0, count)) {
+        System.arraycopy(picks, 0, kept, 0, count);
+        picked =
+            new Projected(new Selection(source, kept, count, scratch.child(1)), scratch.child(2));
+      }
+      return picked.column(ordinal).take(Rows.first(count), count, into);
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.cpu.keys.OrderedWords;
 import dev.longbow.cpu.view.Vectors;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Comparisons of one number with literals: whether its ordered word lies within bounds. */
@@ -18,7 +19,7 @@ record Range(Expr operand, long min, long max) implements RowTest {
       Range left = right == null ? null : of(and.left());
       return left == null || right == null || !left.operand.equals(right.operand)
           ? null
-          : new Range(left.operand, Math.max(left.min, right.min), Math.min(left.max, right.max));
+          : left.within(right);
     }
     if (!(expr instanceof Expr.Compare compare)
         || !OrderedWords.areExact(Storage.of(compare.left().type()))) {
@@ -40,6 +41,12 @@ record Range(Expr operand, long min, long max) implements RowTest {
     };
   }
 
+  private Range within(Range other) {
+    long highestMin = Math.max(min, other.min);
+    long lowestMax = Math.min(max, other.max);
+    return new Range(operand, highestMin, lowestMax);
+  }
+
   private static Range oneSided(Expr operand, long word, boolean below, boolean strict) {
     if (strict && word == (below ? Long.MIN_VALUE : Long.MAX_VALUE)) {
       return new Range(operand, Long.MAX_VALUE, Long.MIN_VALUE);
@@ -51,32 +58,31 @@ record Range(Expr operand, long min, long max) implements RowTest {
   }
 
   @Override
-  public int select(Vector[] operands, int count, int[] rows, Scratch scratch) {
-    if (operands[0] instanceof IntVector ints) {
-      long low = Math.max(min, Integer.MIN_VALUE);
-      long high = Math.min(max, Integer.MAX_VALUE);
-      return low > high ? 0 : select(ints.values(), count, (int) low, high - low + 1, rows);
+  public void test(Vector[] operands, int count, int[] flags, Scratch scratch) {
+    boolean ints = operands[0] instanceof IntVector;
+    long low = ints ? Math.max(min, Integer.MIN_VALUE) : min;
+    long high = ints ? Math.min(max, Integer.MAX_VALUE) : max;
+    if (low > high) {
+      Arrays.fill(flags, 0, count, 0);
+    } else if (ints) {
+      test(((IntVector) operands[0]).values(), count, (int) low, (int) (high - low), flags);
+    } else {
+      test(OrderedWords.of(operands[0], scratch), count, low, high - low, flags);
     }
-    return min > max ? 0 : select(OrderedWords.of(operands[0], scratch), count, rows);
   }
 
-  private static int select(int[] values, int count, int low, long size, int[] rows) {
-    int found = 0;
+  /** A value is outside if taking its distance from the span, both unsigned, has to borrow. */
+  private static void test(int[] values, int count, int low, int span, int[] flags) {
     for (int i = 0; i < count; i++) {
-      rows[found] = i;
-      found += (int) ((Integer.toUnsignedLong(values[i] - low) - size) >>> 63);
+      int distance = values[i] - low;
+      flags[i] = ~((~span & distance) | ((~span | distance) & (span - distance))) >>> 31;
     }
-    return found;
   }
 
-  private int select(long[] words, int count, int[] rows) {
-    long origin = min ^ Long.MIN_VALUE;
-    long limit = max - origin;
-    int found = 0;
+  private static void test(long[] words, int count, long low, long span, int[] flags) {
     for (int i = 0; i < count; i++) {
-      rows[found] = i;
-      found += OrderedWords.atMost(words[i] - origin, limit);
+      long distance = words[i] - low;
+      flags[i] = (int) (~((~span & distance) | ((~span | distance) & (span - distance))) >>> 63);
     }
-    return found;
   }
 }

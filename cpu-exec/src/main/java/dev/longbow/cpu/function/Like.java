@@ -9,6 +9,7 @@ import dev.longbow.cpu.view.Needle;
 import dev.longbow.cpu.view.Vectors;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Comparator;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ final class Like implements Kernel {
    * The text between the {@code %} signs; absent if the pattern has a {@code _} or no {@code %}.
    */
   private final Needle @Nullable [] parts;
+
+  /** The longest part that can be anywhere; most strings are ruled out by one search for it. */
+  private final @Nullable Needle longest;
 
   /** Whether the answer can depend on how Spark decodes a string that is not valid UTF-8. */
   private final boolean needsValidText;
@@ -34,6 +38,12 @@ final class Like implements Kernel {
             : Arrays.stream(decoded.split("%", -1))
                 .map(part -> new Needle(part.getBytes(StandardCharsets.UTF_8)))
                 .toArray(Needle[]::new);
+    longest =
+        parts == null
+            ? null
+            : Arrays.stream(parts, 1, parts.length - 1)
+                .max(Comparator.comparingInt(Needle::length))
+                .orElse(null);
   }
 
   static @Nullable Kernel of(Expr pattern) {
@@ -50,15 +60,20 @@ final class Like implements Kernel {
     byte[] data = ((BytesVector) arguments[0]).data();
     int[] results = into.ints(count);
     boolean trusted = !needsValidText || Bytes.isAscii(data, offsets[0], offsets[count]);
+    if (longest == null) {
+      Arrays.fill(results, 0, count, 1);
+    } else {
+      longest.flagHolding((BytesVector) arguments[0], results);
+    }
     for (int i = 0; i < count; i++) {
       int start = offsets[i];
       int end = offsets[i + 1];
       if (!trusted && !UTF8String.fromBytes(data, start, end - start).isValid()) {
         odd.add(i);
-      } else if (parts != null) {
-        results[i] = holdsInOrder(parts, data, start, end) ? 1 : 0;
-      } else {
-        results[i] = matches(data, start, end) ? 1 : 0;
+      } else if (results[i] != 0) {
+        boolean matched =
+            parts == null ? matches(data, start, end) : holdsInOrder(parts, data, start, end);
+        results[i] = matched ? 1 : 0;
       }
     }
     return Vectors.ofFlags(results, count);

@@ -166,12 +166,7 @@ final class TableProber implements JoinTable.Prober {
     int[] hits = hitScratch.ints(probe.rows());
     int count = findHits(probe, hits);
     if (condition != null || marks != null) {
-      int[] flags = flagMatches(probe, hits, count);
-      count = 0;
-      for (int row = 0; row < probe.rows(); row++) {
-        hits[count] = row;
-        count += flags[row];
-      }
+      count = Rows.ofFlags(flagMatches(probe, hits, count), probe.rows(), hits);
     }
     return count == probe.rows() ? chunk : new Selection(probe, hits, count, probeScratch);
   }
@@ -188,16 +183,11 @@ final class TableProber implements JoinTable.Prober {
   /** One for each probe row that has a match, else zero. Overwrites {@code hits}. */
   private int[] flagMatches(Batch probe, int[] hits, int count) {
     int[] flags = resultScratch.ints(probe.rows());
-    Arrays.fill(flags, 0, probe.rows(), 0);
+    Rows.toFlags(hits, condition == null ? count : 0, probe.rows(), flags);
     if (condition != null) {
       flagByCondition(probe, hits, count, flags);
-    } else {
-      for (int i = 0; i < count; i++) {
-        flags[hits[i]] = 1;
-      }
-      if (marks != null) {
-        markKeys(finder.numbers(hits, count, hits), count, marks);
-      }
+    } else if (marks != null) {
+      markKeys(finder.numbers(hits, count, hits), count, marks);
     }
     return flags;
   }

@@ -12,6 +12,7 @@ final class BitmapLookup implements KeyLookup {
   /** A bitmap that is this small stays in the cache, however few of its bits are set. */
   private static final long CACHED_BITS = 1 << 22;
 
+  private static final long CACHED_BYTES = 1 << 19;
   private static final long MAX_BITS_PER_ROW = 128;
 
   private final long min;
@@ -21,6 +22,9 @@ final class BitmapLookup implements KeyLookup {
   /** How many bits are set before each word. */
   private final int[] before;
 
+  /** For a small range, the bits again as bytes, which are quicker to test. */
+  private final byte @Nullable [] bytes;
+
   private final int size;
 
   private BitmapLookup(Vector key, Bounds bounds, int[] numbers) {
@@ -28,6 +32,7 @@ final class BitmapLookup implements KeyLookup {
     range = bounds.span() + 1;
     bits = new long[(int) (range >>> 6) + 1];
     before = new int[bits.length];
+    bytes = range < CACHED_BYTES ? new byte[(int) range + 1] : null;
     int count = key.size();
     boolean[] nulls = key.nulls();
     for (int row = 0; row < count; row++) {
@@ -36,6 +41,9 @@ final class BitmapLookup implements KeyLookup {
         int place = (int) (value - min);
         numbers[row] = place;
         bits[place >>> 6] |= 1L << place;
+        if (bytes != null) {
+          bytes[place] = 1;
+        }
       }
     }
     int total = 0;
@@ -74,7 +82,7 @@ final class BitmapLookup implements KeyLookup {
 
   @Override
   public long sizeInBytes() {
-    return 12L * bits.length;
+    return 12L * bits.length + (bytes == null ? 0 : bytes.length);
   }
 
   @Override
@@ -100,7 +108,7 @@ final class BitmapLookup implements KeyLookup {
       } else {
         place(((LongVector) key).values(), count, places);
       }
-      return select(places, count, rows);
+      return bytes == null ? select(places, count, rows) : select(bytes, places, count, rows);
     }
 
     private void place(int[] values, int count, int[] to) {
@@ -121,6 +129,15 @@ final class BitmapLookup implements KeyLookup {
         long inside = ((distance - end) & ~distance) >> 63;
         to[i] = (int) (((distance ^ end) & inside) ^ end);
       }
+    }
+
+    private int select(byte[] present, int[] at, int count, int[] rows) {
+      int found = 0;
+      for (int i = 0; i < count; i++) {
+        rows[found] = i;
+        found += present[at[i]];
+      }
+      return found;
     }
 
     private int select(int[] at, int count, int[] rows) {

@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.DataType;
  * misses overlap. The few rows that only shared a hash are then looked up one by one.
  */
 final class HashIndex {
-  private static final int CACHED_SLOTS = 1 << 15;
+
   private static final int MAX_SLOTS = 1 << 30;
 
   private final KeyRows stored;
@@ -34,7 +34,7 @@ final class HashIndex {
     for (int from = 0; from < stored.size(); from += Rows.PER_CHUNK) {
       int count = Math.min(Rows.PER_CHUNK, stored.size() - from);
       Vector[] keys = Vectors.slice(columns, from, count, scratch.child(1));
-      int[] hashes = hash(keys, count, scratch);
+      int[] hashes = Hashes.of(keys, count, scratch.child(0));
       for (int i = 0; i < count; i++) {
         place(slots, slot(hashes[i], from + i));
       }
@@ -67,9 +67,10 @@ final class HashIndex {
   /** Gives each row its key's number, new keys getting the next ones. */
   void insert(Vector[] keys, int count, int[] numbers, Scratch scratch) {
     growFor(count + (long) size());
-    int[] hashes = hash(keys, count, scratch);
+    int[] hashes = Hashes.of(keys, count, scratch.child(0));
     int[] fresh = scratch.ints(count);
-    int added = matchOrAdd(hashes, count, numbers, fresh);
+    int unsettled = tryFirstSlots(hashes, count, false, numbers, fresh, scratch);
+    int added = matchOrAdd(hashes, fresh, unsettled, numbers);
     stored.append(keys, fresh, added);
     boolean[] unequal = cleared(count, scratch);
     if (added < count && stored.flagUnequal(keys, Rows.first(count), count, numbers, unequal)) {
@@ -88,9 +89,12 @@ final class HashIndex {
 
   /** Gives each row its key's number, or -1. Threads with their own scratch may share the index. */
   void find(Vector[] keys, int count, int[] numbers, Scratch scratch) {
-    int[] hashes = hash(keys, count, scratch);
-    match(hashes, count, numbers);
+    int[] hashes = Hashes.of(keys, count, scratch.child(0));
     int[] found = scratch.ints(count);
+    int unsettled = tryFirstSlots(hashes, count, true, numbers, found, scratch);
+    for (int i = 0; i < unsettled; i++) {
+      numbers[found[i]] = (int) slots[probe(slots, hashes[found[i]])] - 1;
+    }
     int hits = Rows.whereNotNegative(numbers, count, found);
     boolean[] unequal = cleared(count, scratch);
     if (stored.flagUnequal(keys, found, hits, numbers, unequal)) {
@@ -108,54 +112,57 @@ final class HashIndex {
     return flags;
   }
 
-  private int[] hash(Vector[] keys, int count, Scratch scratch) {
-    int[] hashes = Hashes.of(keys, count, scratch.child(0));
-    if (slots.length > CACHED_SLOTS) {
-      // With no branch to mispredict, many of these loads are in flight at once.
-      long[] table = slots;
-      long[] loaded = scratch.longs(count);
-      int shift = shift(table);
-      for (int i = 0; i < count; i++) {
-        loaded[i] = table[hashes[i] >>> shift];
-      }
-    }
-    return hashes;
-  }
-
-  private void match(int[] hashes, int count, int[] numbers) {
+  /**
+   * Gives each row the number in its first slot, and lists those for which that settles nothing.
+   * With no branch to mispredict, many of the loads are in flight at once.
+   */
+  private int tryFirstSlots(
+      int[] hashes,
+      int count,
+      boolean emptySettles,
+      int[] numbers,
+      int[] unsettled,
+      Scratch scratch) {
     long[] table = slots;
+    long[] loaded = scratch.longs(count);
     int shift = shift(table);
     for (int i = 0; i < count; i++) {
-      int hash = hashes[i];
-      int at = hash >>> shift;
-      long slot = table[at];
-      while (isOther(slot, hash)) {
-        at = (at + 1) & (table.length - 1);
-        slot = table[at];
-      }
-      numbers[i] = (int) slot - 1;
+      loaded[i] = table[hashes[i] >>> shift];
     }
+    int ifEmpty = emptySettles ? 0 : -1;
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int number = (int) loaded[i] - 1;
+      int difference = (int) (loaded[i] >>> 32) ^ hashes[i];
+      numbers[i] = number;
+      unsettled[left] = i;
+      left += (((difference | -difference) & ~number) | (number & ifEmpty)) >>> 31;
+    }
+    return left;
   }
 
-  private int matchOrAdd(int[] hashes, int count, int[] numbers, int[] fresh) {
+  /** The place of the first slot that is empty or has the hash. */
+  private static int probe(long[] table, int hash) {
+    int at = hash >>> shift(table);
+    while (isOther(table[at], hash)) {
+      at = (at + 1) & (table.length - 1);
+    }
+    return at;
+  }
+
+  /** Numbers the given rows, keeping in place those that are new; returns how many are. */
+  private int matchOrAdd(int[] hashes, int[] rows, int count, int[] numbers) {
     long[] table = slots;
-    int shift = shift(table);
     int known = size();
     int added = 0;
     for (int i = 0; i < count; i++) {
-      int hash = hashes[i];
-      int at = hash >>> shift;
-      long slot = table[at];
-      while (isOther(slot, hash)) {
-        at = (at + 1) & (table.length - 1);
-        slot = table[at];
+      int row = rows[i];
+      int at = probe(table, hashes[row]);
+      if (table[at] == 0) {
+        table[at] = slot(hashes[row], known + added);
+        rows[added++] = row;
       }
-      if (slot == 0) {
-        slot = slot(hash, known + added);
-        table[at] = slot;
-        fresh[added++] = i;
-      }
-      numbers[i] = (int) slot - 1;
+      numbers[row] = (int) table[at] - 1;
     }
     return added;
   }

@@ -25,9 +25,14 @@ final class Hashes {
     }
     int[] tags = into.ints(count);
     for (int i = 0; i < count; i++) {
-      tags[i] = (int) (hashes[i] * ODD >>> 32);
+      tags[i] = (int) ((hashes[i] * ODD) >>> 32);
     }
     return tags;
+  }
+
+  /** A hash of one word whose high bits are the good ones. */
+  static long of(long word) {
+    return (word ^ (word >>> 32)) * GOLDEN;
   }
 
   /** A hash of two words whose high bits are the good ones. */

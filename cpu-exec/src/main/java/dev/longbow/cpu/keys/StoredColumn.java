@@ -35,6 +35,19 @@ final class StoredColumn {
   }
 
   void append(Vector source) {
+    try {
+      store(source);
+    } catch (ArithmeticException overflow) {
+      throw new IllegalStateException(
+          "A broadcast join's "
+              + type.catalogString()
+              + " column holds more than 2 GiB;"
+              + " let Spark shuffle that side instead of broadcasting it",
+          overflow);
+    }
+  }
+
+  private void store(Vector source) {
     if (strings == null) {
       builder.append(source);
       return;

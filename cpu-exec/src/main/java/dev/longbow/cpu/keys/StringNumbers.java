@@ -85,9 +85,9 @@ final class StringNumbers {
   private void numberByCache(BytesVector strings, int[] numbers) {
     int count = strings.size();
     cache.reserve(size());
-    cache.find(strings, numbers);
+    boolean allKnown = cache.find(strings, numbers);
     numberNulls(strings, numbers);
-    if (!anyUnknown(numbers, count)) {
+    if (allKnown || !anyUnknown(numbers, count)) {
       return;
     }
     int[] rows = scratch.ints(count);

@@ -28,7 +28,7 @@ sealed interface SortField {
   record Text(int key, BytesVector strings, boolean ascending) implements SortField {}
 
   /** Unsigned codes of {@code bounds.bits()} bits in the wanted order; zero for a null. */
-  record Code(int key, Vector values, int @Nullable [] ranks, Bounds bounds, boolean ascending)
+  record Code(int key, Vector values, @Nullable Ranks ranks, Bounds bounds, boolean ascending)
       implements SortField {
     Code(int key, Vector values, boolean ascending) {
       this(key, values, null, Bounds.of(values), ascending);
@@ -38,7 +38,7 @@ sealed interface SortField {
       Vector taken = values.take(rows, count, into.child(0));
       if (ranks != null) {
         int[] ids = ((IntVector) taken).values();
-        Rows.gather(ranks, ids, count, ids);
+        Rows.gather(ranks.ofEntry(), ids, count, ids);
       }
       long[] words = OrderedWords.of(taken, into.child(1));
       long[] codes = into.longs(count);
@@ -52,6 +52,22 @@ sealed interface SortField {
         codes[i] = nulls[i] ? 0 : codes[i];
       }
       return codes;
+    }
+
+    /** Turns codes back into integers or dictionary entries, none of them null. */
+    Vector decode(Vector column, long[] codes, int count, Scratch into) {
+      long origin = ascending ? bounds.min() : ~bounds.max();
+      long flip = ascending ? 0 : -1;
+      for (int i = 0; i < count; i++) {
+        codes[i] = (codes[i] + origin) ^ flip;
+      }
+      Vector decoded = Vectors.ofLongs(values.dataType(), count, codes, null, into);
+      if (ranks == null) {
+        return decoded;
+      }
+      int[] ids = ((IntVector) decoded).values();
+      Rows.gather(ranks.entries(), ids, count, ids);
+      return new DictionaryVector(count, ids, ((DictionaryVector) column).dictionary(), null);
     }
   }
 
@@ -78,9 +94,10 @@ sealed interface SortField {
     if (column instanceof BytesVector strings) {
       return List.of(new Text(key, strings, ascending));
     } else if (column instanceof DictionaryVector encoded) {
-      int[] ranks = ranks(encoded.dictionary());
+      Ranks ranks = Ranks.of(encoded.dictionary());
       Vector ids = new IntVector(DataTypes.IntegerType, count, encoded.ids(), nulls);
-      return List.of(new Code(key, ids, ranks, new Bounds(0, ranks.length - 1), ascending));
+      return List.of(
+          new Code(key, ids, ranks, new Bounds(0, encoded.dictionary().size() - 1), ascending));
     } else if (column instanceof Int128Vector wide) {
       long[] high = wide.high();
       long[] low = wide.low();
@@ -96,16 +113,18 @@ sealed interface SortField {
     return List.of(new Code(key, column, ascending));
   }
 
-  /** Each entry's place in order, in a dictionary made by a row store, where none repeats. */
-  private static int[] ranks(Vector dictionary) {
-    int count = dictionary.size();
-    int[] sorted =
-        new SortedRows(List.of(dictionary), List.of(new SortKey(0, true, true)), count)
-            .rows(0, count, new int[count]);
-    int[] ranks = new int[count];
-    for (int rank = 0; rank < count; rank++) {
-      ranks[sorted[rank]] = rank;
+  /** A dictionary's entries in order, and each one's place there. A row store's never repeat. */
+  record Ranks(int[] entries, int[] ofEntry) {
+    static Ranks of(Vector dictionary) {
+      int count = dictionary.size();
+      int[] entries =
+          new SortedRows(List.of(dictionary), List.of(new SortKey(0, true, true)), count)
+              .rows(0, count, new int[count]);
+      int[] ofEntry = new int[count];
+      for (int rank = 0; rank < count; rank++) {
+        ofEntry[entries[rank]] = rank;
+      }
+      return new Ranks(entries, ofEntry);
     }
-    return ranks;
   }
 }

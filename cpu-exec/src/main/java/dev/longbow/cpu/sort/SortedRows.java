@@ -1,6 +1,9 @@
 package dev.longbow.cpu.sort;
 
 import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.DictionaryVector;
+import dev.longbow.core.vector.IntVector;
+import dev.longbow.core.vector.LongVector;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SortKey;
@@ -12,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stable order of some stored rows.
@@ -84,6 +88,40 @@ final class SortedRows implements StoredChunks.Order {
 
   int row(int position) {
     return (int) (words[position] & rowMask);
+  }
+
+  /** A key column at some positions, if it can be read back from the words; else null. */
+  @Nullable Vector unpack(int ordinal, int from, int count, Scratch into) {
+    Vector column = columns.get(ordinal);
+    boolean integers = column instanceof IntVector || column instanceof LongVector;
+    if (words.length <= MAX_COMPARED_RUN
+        || column.nulls() != null
+        || !(integers || column instanceof DictionaryVector)) {
+      return null;
+    }
+    SortField.Code wanted = null;
+    int total = 0;
+    int end = 0;
+    for (SortField field : fields) {
+      if (!(field instanceof SortField.Code code)) {
+        return null;
+      }
+      total += code.bounds().bits();
+      if (order.get(code.key()).column() == ordinal) {
+        wanted = code;
+        end = total;
+      }
+    }
+    if (wanted == null || total + rowBits >= Long.SIZE) {
+      return null;
+    }
+    int shift = rowBits + total - end;
+    long mask = (1L << wanted.bounds().bits()) - 1;
+    long[] codes = into.longs(count);
+    for (int i = 0; i < count; i++) {
+      codes[i] = words[from + i] >>> shift & mask;
+    }
+    return wanted.decode(column, codes, count, into);
   }
 
   private void tie(int from, int to, int field, int used) {

@@ -3,6 +3,8 @@ package dev.longbow.cpu.sort;
 import dev.longbow.core.backend.Accumulator;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
@@ -47,6 +49,13 @@ public final class Sorter implements Accumulator {
   @Override
   public ChunkStream drain() {
     List<Vector> columns = store.columns();
-    return new StoredChunks(columns, store.size(), new SortedRows(columns, order, store.size()));
+    SortedRows sorted = new SortedRows(columns, order, store.size());
+    StoredChunks chunks = new StoredChunks(columns, store.size(), sorted);
+    Scratch scratch = new Scratch();
+    return () -> {
+      int start = chunks.position();
+      Batch gathered = chunks.next();
+      return gathered == null ? null : new SortedChunk(sorted, start, gathered, scratch);
+    };
   }
 }

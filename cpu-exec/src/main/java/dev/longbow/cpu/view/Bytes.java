@@ -13,7 +13,7 @@ public final class Bytes {
 
   static {
     for (int length = 0; length < FIRST_MASKS.length; length++) {
-      FIRST_MASKS[length] = length >= 8 ? -1L : (1L << 8 * length) - 1;
+      FIRST_MASKS[length] = length >= 8 ? -1L : (1L << (8 * length)) - 1;
       SECOND_MASKS[length] = length < 8 ? 0 : FIRST_MASKS[Math.min(length, SHORT) - 8];
     }
   }

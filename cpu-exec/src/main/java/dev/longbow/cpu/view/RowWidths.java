@@ -53,7 +53,7 @@ public final class RowWidths {
   }
 
   private static long widest(Vector column) {
-    if (column instanceof DictionaryVector encoded) {
+    if (column instanceof DictionaryVector encoded && encoded.dictionary().size() < column.size()) {
       return widest(encoded.dictionary());
     }
     long widest = 0;

@@ -1,5 +1,6 @@
 package dev.longbow.cpu.view;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,25 @@ public final class Rows {
       found += flags[i] == wanted ? 1 : 0;
     }
     return found;
+  }
+
+  /** Lists the rows whose flag is one, not zero, and returns how many there are. */
+  public static int ofFlags(int[] flags, int count, int[] to) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      to[found] = i;
+      found += flags[i];
+    }
+    return found;
+  }
+
+  /** One for each listed row among {@code total}, and zero for the others. */
+  public static int[] toFlags(int[] rows, int count, int total, int[] to) {
+    Arrays.fill(to, 0, total, 0);
+    for (int i = 0; i < count; i++) {
+      to[rows[i]] = 1;
+    }
+    return to;
   }
 
   /** Lists the rows whose value is not negative, and returns how many there are. */

@@ -33,6 +33,11 @@ public final class StoredChunks implements ChunkStream {
     this(columns, total, Rows::range);
   }
 
+  /** How many rows have come out. */
+  public int position() {
+    return position;
+  }
+
   @Override
   public @Nullable View next() {
     int count = Math.min(Rows.PER_CHUNK, total - position);

@@ -80,7 +80,7 @@ public final class Vectors {
     }
     boolean[] flags = into.nulls(count);
     for (int i = 0; i < count; i++) {
-      flags[i] = left[i] | right[i];
+      flags[i] = Boolean.logicalOr(left[i], right[i]);
     }
     return flags;
   }

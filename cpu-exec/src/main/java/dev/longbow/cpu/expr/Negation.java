@@ -1,0 +1,25 @@
+package dev.longbow.cpu.expr;
+
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.IntVector;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import org.apache.spark.sql.types.DataTypes;
+
+/** The opposite of a boolean. */
+record Negation(Node operand) implements Node {
+  @Override
+  public Vector evaluate(Batch input, Scratch into) {
+    return of((IntVector) operand.flat(input, into.child(0)), into);
+  }
+
+  static IntVector of(IntVector booleans, Scratch into) {
+    int count = booleans.size();
+    int[] values = booleans.values();
+    int[] flags = into.ints(count);
+    for (int i = 0; i < count; i++) {
+      flags[i] = ~values[i] & 1;
+    }
+    return new IntVector(DataTypes.BooleanType, count, flags, booleans.nulls());
+  }
+}
