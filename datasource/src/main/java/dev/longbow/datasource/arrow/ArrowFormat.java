@@ -52,7 +52,7 @@ public final class ArrowFormat implements FileFormat {
       throw new CorruptFileException(
           source.name(),
           "it is Feather V1, which predates the Arrow file format; convert it with"
-              + " pyarrow.feather.write_feather(pyarrow.feather.read_table(old), new)",
+              + " pandas.read_feather(old).to_feather(new)",
           false);
     }
     if (startsStream(head)) {

@@ -1,5 +1,6 @@
 package dev.longbow.datasource.arrow;
 
+import java.util.Objects;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import dev.longbow.datasource.format.ByteSource;
@@ -63,6 +64,7 @@ final class Window {
       bytes = memory.get();
     }
     int length = (int) Math.min(bytes.capacity() - BytesVector.PADDING, limit - position);
+    Objects.checkIndex(0, length);
     start = position;
     end = position;
     source.readFully(position, bytes.slice(0, length));
