@@ -7,14 +7,14 @@ import ai.rapids.cudf.ColumnView;
 import ai.rapids.cudf.DType;
 import ai.rapids.cudf.Scalar;
 import ai.rapids.cudf.SegmentedReductionAggregation;
-import java.math.BigInteger;
 import dev.longbow.core.expr.Builtin;
-import java.util.function.Consumer;
 import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.types.FloatType;
-import java.util.List;
 import dev.longbow.core.vector.Storage;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.types.FloatType;
 
 /**
  * The functions that {@link Support} accepts. A result is null exactly where an argument is, and
@@ -40,7 +40,8 @@ final class Builtins {
       case MONTH -> dateField(first, ColumnView::month);
       case DAY_OF_MONTH -> dateField(first, ColumnView::day);
       case SUBSTRING -> substring(ascii(first), arguments.get(1), arguments.get(2));
-      case LIKE -> like(ascii(first), String.valueOf(((Expr.Literal) call.children().get(1)).value()));
+      case LIKE ->
+          like(ascii(first), String.valueOf(((Expr.Literal) call.children().get(1)).value()));
       default ->
           Storage.of(call.children().get(0).type()) == Storage.DOUBLE
               ? floating(call, arguments)
@@ -58,7 +59,10 @@ final class Builtins {
           case MULTIPLY -> ops.apply(left, BinaryOp.MUL, arguments.get(1));
           case DIVIDE, REMAINDER -> {
             unusual.accept(ops.test(arguments.get(1), BinaryOp.EQUAL, 0));
-            yield ops.apply(left, call.function() == Builtin.DIVIDE ? BinaryOp.DIV : BinaryOp.MOD, arguments.get(1));
+            yield ops.apply(
+                left,
+                call.function() == Builtin.DIVIDE ? BinaryOp.DIV : BinaryOp.MOD,
+                arguments.get(1));
           }
           case NEGATE -> ops.apply(left, BinaryOp.MUL, -1);
           case NORMALIZE -> ops.keep(left.normalizeNANsAndZeros());
@@ -70,7 +74,9 @@ final class Builtins {
       unusual.accept(ops.exceeds(result, ExactArithmetic.largest(call.type()).shiftRight(1)));
       unusual.accept(ops.keep(result.isNan()));
     }
-    return ops.cast(call.type() instanceof FloatType ? ops.cast(result, DType.FLOAT32) : result, DeviceTypes.of(call.type()));
+    return ops.cast(
+        call.type() instanceof FloatType ? ops.cast(result, DType.FLOAT32) : result,
+        DeviceTypes.of(call.type()));
   }
 
   private ColumnVector dateField(ColumnVector days, UnaryOperator<ColumnVector> field) {
@@ -87,34 +93,48 @@ final class Builtins {
     if (data == null || data.getLength() == 0) {
       return text;
     }
-    ColumnView bytes = ops.keep(ColumnView.fromDeviceBuffer(data, 0, DType.INT8, Math.toIntExact(data.getLength())));
+    ColumnView bytes =
+        ops.keep(
+            ColumnView.fromDeviceBuffer(data, 0, DType.INT8, Math.toIntExact(data.getLength())));
     if (ops.keep(bytes.min()).getByte() >= 0) {
       return text;
     }
-    ColumnView offsets = ops.keep(ColumnView.fromDeviceBuffer(text.getOffsets(), 0, DType.INT32, Ops.size(text) + 1));
-    ColumnVector leastByte = ops.keep(bytes.segmentedReduce(offsets, SegmentedReductionAggregation.min()));
+    ColumnView offsets =
+        ops.keep(
+            ColumnView.fromDeviceBuffer(text.getOffsets(), 0, DType.INT32, Ops.size(text) + 1));
+    ColumnVector leastByte =
+        ops.keep(bytes.segmentedReduce(offsets, SegmentedReductionAggregation.min()));
     ColumnVector beyondAscii = ops.test(leastByte, BinaryOp.LESS, 0);
     unusual.accept(beyondAscii);
     return ops.keep(beyondAscii.ifElse(ops.keep(Scalar.fromString("")), text));
   }
 
   private ColumnVector like(ColumnVector text, String pattern) {
-    return ops.keep(text.like(ops.keep(Scalar.fromString(pattern.replace("\\", "\\\\"))), ops.keep(Scalar.fromString("\\"))));
+    return ops.keep(
+        text.like(
+            ops.keep(Scalar.fromString(pattern.replace("\\", "\\\\"))),
+            ops.keep(Scalar.fromString("\\"))));
   }
 
   private ColumnVector substring(ColumnVector text, ColumnVector position, ColumnVector length) {
     ColumnVector from = ops.cast(position, DType.INT64);
-    ColumnVector fromEnd = ops.apply(ops.cast(ops.keep(text.getByteCount()), DType.INT64), BinaryOp.ADD, from);
-    ColumnVector fromStart = ops.apply(from, BinaryOp.SUB, ops.cast(ops.test(from, BinaryOp.GREATER, 0), DType.INT64));
+    ColumnVector fromEnd =
+        ops.apply(ops.cast(ops.keep(text.getByteCount()), DType.INT64), BinaryOp.ADD, from);
+    ColumnVector fromStart =
+        ops.apply(from, BinaryOp.SUB, ops.cast(ops.test(from, BinaryOp.GREATER, 0), DType.INT64));
     ColumnVector start = ops.keep(ops.test(from, BinaryOp.LESS, 0).ifElse(fromEnd, fromStart));
     ColumnVector end = ops.apply(start, BinaryOp.ADD, ops.cast(length, DType.INT64));
     ColumnVector first = asIndex(start);
-    ColumnVector part = ops.keep(text.substring(first, ops.apply(asIndex(end), BinaryOp.NULL_MAX, first)));
+    ColumnVector part =
+        ops.keep(text.substring(first, ops.apply(asIndex(end), BinaryOp.NULL_MAX, first)));
     return end.hasNulls() ? ops.onlyWhere(ops.isNotNull(end), part) : part;
   }
 
   private ColumnVector asIndex(ColumnVector position) {
     Scalar zero = ops.number(0, DType.INT64);
-    return ops.cast(ops.keep(ops.orElse(position, zero).clamp(zero, ops.number(Integer.MAX_VALUE, DType.INT64))), DType.INT32);
+    return ops.cast(
+        ops.keep(
+            ops.orElse(position, zero).clamp(zero, ops.number(Integer.MAX_VALUE, DType.INT64))),
+        DType.INT32);
   }
 }

@@ -6,10 +6,10 @@ import ai.rapids.cudf.DType;
 import ai.rapids.cudf.GroupByAggregation;
 import ai.rapids.cudf.Scalar;
 import java.math.BigInteger;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 
 /**
  * The state is how many rows had overflowed, and the sum in 128 bits. Values wide enough to wrap
@@ -33,12 +33,16 @@ record DecimalSumReducer(DecimalType input, DataType output) implements Reducer 
     if (width() == 2) {
       return List.of(overflows, values);
     }
-    return List.of(overflows, ops.apply(values, BinaryOp.MOD, half(ops)), ops.apply(values, BinaryOp.DIV, half(ops)));
+    return List.of(
+        overflows,
+        ops.apply(values, BinaryOp.MOD, half(ops)),
+        ops.apply(values, BinaryOp.DIV, half(ops)));
   }
 
   @Override
   public Supplier<List<ColumnVector>> reduce(List<ColumnVector> state, Grouping grouping, Ops ops) {
-    List<Supplier<ColumnVector>> sums = state.stream().map(column -> grouping.add(GroupByAggregation.sum(), column)).toList();
+    List<Supplier<ColumnVector>> sums =
+        state.stream().map(column -> grouping.add(GroupByAggregation.sum(), column)).toList();
     return () -> sums.stream().map(Supplier::get).toList();
   }
 
@@ -47,12 +51,20 @@ record DecimalSumReducer(DecimalType input, DataType output) implements Reducer 
     ColumnVector overflowed = ops.test(state.get(0), BinaryOp.GREATER, 0);
     ColumnVector sum = state.get(1);
     if (width() == 3) {
-      ColumnVector high = ops.apply(state.get(2), BinaryOp.ADD, ops.apply(sum, BinaryOp.DIV, half(ops)));
+      ColumnVector high =
+          ops.apply(state.get(2), BinaryOp.ADD, ops.apply(sum, BinaryOp.DIV, half(ops)));
       overflowed = ops.or(overflowed, ops.exceeds(high, HALF));
-      sum = ops.apply(ops.apply(high, BinaryOp.MUL, half(ops)), BinaryOp.ADD, ops.apply(sum, BinaryOp.MOD, half(ops)));
+      sum =
+          ops.apply(
+              ops.apply(high, BinaryOp.MUL, half(ops)),
+              BinaryOp.ADD,
+              ops.apply(sum, BinaryOp.MOD, half(ops)));
     }
-    overflowed = ops.orElse(ops.or(overflowed, ops.exceeds(sum, ExactArithmetic.largest(output))), ops.bool(false));
-    return List.of(ops.onlyWhere(ops.not(overflowed), ops.cast(sum, DeviceTypes.of(output))), overflowed);
+    overflowed =
+        ops.orElse(
+            ops.or(overflowed, ops.exceeds(sum, ExactArithmetic.largest(output))), ops.bool(false));
+    return List.of(
+        ops.onlyWhere(ops.not(overflowed), ops.cast(sum, DeviceTypes.of(output))), overflowed);
   }
 
   private static Scalar half(Ops ops) {

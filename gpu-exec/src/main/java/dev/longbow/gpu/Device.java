@@ -1,21 +1,25 @@
 package dev.longbow.gpu;
 
-import dev.longbow.core.backend.Backend;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Supplier;
 import ai.rapids.cudf.Cuda;
 import ai.rapids.cudf.CudaFatalException;
+import ai.rapids.cudf.CudfColumnSizeOverflowException;
+import ai.rapids.cudf.DeviceMemoryBuffer;
+import ai.rapids.cudf.HostMemoryBuffer;
+import ai.rapids.cudf.PinnedMemoryPool;
 import ai.rapids.cudf.Rmm;
+import dev.longbow.core.backend.Backend;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The started GPU: admits work to it, and turns its failures into ones that Spark handles well. */
 final class Device {
-  /** With {@link #MAX_TEXT_BYTES}, leaves room for values of 256 bytes in a full chunk. */
+
   private static final int MAX_ROWS = 1 << 22;
 
   /** Half of what cuDF allows in one column of strings. */
-  static final int MAX_TEXT_BYTES = 1 << 30;
+  private static final int MAX_TEXT_BYTES = 1 << 30;
 
   private final String description;
   private final boolean isLocal;
@@ -40,6 +44,20 @@ final class Device {
     return description;
   }
 
+  /** Times one copy from the host, in GB/s. */
+  double uploadSpeed() {
+    return call(
+        () -> {
+          try (HostMemoryBuffer from = PinnedMemoryPool.allocate(chunkBytes);
+              DeviceMemoryBuffer to = DeviceMemoryBuffer.allocate(chunkBytes)) {
+            to.copyFromHostBuffer(from);
+            long start = System.nanoTime();
+            to.copyFromHostBuffer(from);
+            return (double) chunkBytes / (System.nanoTime() - start);
+          }
+        });
+  }
+
   long bytesInUse() {
     return Rmm.getTotalBytesAllocated();
   }
@@ -62,7 +80,8 @@ final class Device {
 
   /** How many rows a chunk may have if each can hold a string of this many bytes. */
   int chunkRows(int longestText) {
-    return Math.max(1, Math.min(chunkRows(), MAX_TEXT_BYTES / Math.max(1, longestText)));
+    long textBytes = Math.min(MAX_TEXT_BYTES, 16 * chunkBytes);
+    return (int) Math.max(1, Math.min(chunkRows(), textBytes / Math.max(1, longestText)));
   }
 
   /**
@@ -86,14 +105,22 @@ final class Device {
       }
       // Spark ends an executor whose task throws a VirtualMachineError, and retries elsewhere.
       throw new InternalError(message, e);
+    } catch (CudfColumnSizeOverflowException e) {
+      throw new IllegalStateException(
+          "A column passed cuDF's limit of 2^31 rows or bytes. Set spark.longbow.backend=cpu for this query.",
+          e);
     } catch (OutOfMemoryError e) {
       if (!String.valueOf(e.getMessage()).startsWith("Could not allocate native memory")) {
         throw e;
       }
       // Not given as the cause: Spark would take it for a full heap and end the executor.
       throw new IllegalStateException(
-          "The GPU's memory is full. Lower " + GpuSettings.CONCURRENT_TASKS + " or " + GpuSettings.CHUNK_SIZE
-              + ", or set spark.longbow.backend=cpu for this query. " + e.getMessage());
+          "The GPU's memory is full. Lower "
+              + GpuSettings.CONCURRENT_TASKS
+              + " or "
+              + GpuSettings.CHUNK_SIZE
+              + ", or set spark.longbow.backend=cpu for this query. "
+              + e.getMessage());
     } finally {
       admission.release();
     }

@@ -1,18 +1,18 @@
 package dev.longbow.gpu;
 
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.spark.TaskContext;
 import ai.rapids.cudf.Cuda;
 import ai.rapids.cudf.NativeDepsLoader;
 import ai.rapids.cudf.PinnedMemoryPool;
 import ai.rapids.cudf.Rmm;
 import ai.rapids.cudf.RmmAllocationMode;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts the JVM's one device, once. */
 final class DeviceStarter {
@@ -30,7 +30,8 @@ final class DeviceStarter {
         device = open(settings);
         LOG.info("Longbow uses {}", device.description());
       } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-        failure = "cuDF could not start: " + Objects.requireNonNullElse(e.getMessage(), e.toString());
+        failure =
+            "cuDF could not start: " + Objects.requireNonNullElse(e.getMessage(), e.toString());
       }
     }
     return device == null ? Optional.ofNullable(failure) : device.whyLost();
@@ -49,8 +50,12 @@ final class DeviceStarter {
     int runtime = Cuda.getRuntimeVersion();
     if (driver / 1000 < runtime / 1000) {
       throw new IllegalStateException(
-          "its jar needs a driver for CUDA " + runtime / 1000 + ", and "
-              + (driver == 0 ? "libcuda.so.1 was not found" : "this one is for CUDA " + version(driver))
+          "its jar needs a driver for CUDA "
+              + runtime / 1000
+              + ", and "
+              + (driver == 0
+                  ? "libcuda.so.1 was not found"
+                  : "this one is for CUDA " + version(driver))
               + ": install a driver, or use the jar whose classifier matches it");
     }
     if (Rmm.isInitialized()) {
@@ -64,8 +69,14 @@ final class DeviceStarter {
         String.format(
             Locale.ROOT,
             "GPU %d (compute capability %d.%d, %d MiB), driver for CUDA %s, cuDF on CUDA %s, pool %d MiB, pinned pool %d MiB",
-            index, Cuda.getComputeCapabilityMajor(), Cuda.getComputeCapabilityMinor(), Cuda.memGetInfo().total >> 20,
-            version(driver), version(runtime), pool >> 20, pinned >> 20);
+            index,
+            Cuda.getComputeCapabilityMajor(),
+            Cuda.getComputeCapabilityMinor(),
+            Cuda.memGetInfo().total >> 20,
+            version(driver),
+            version(runtime),
+            pool >> 20,
+            pinned >> 20);
     Device opened = new Device(settings, pool, description);
     Rmm.initialize(RmmAllocationMode.CUDA_ASYNC, null, pool);
     if (pinned > 0) {

@@ -4,14 +4,14 @@ import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.DType;
 import ai.rapids.cudf.HostColumnVector;
 import ai.rapids.cudf.Scalar;
+import dev.longbow.core.vector.Storage;
 import java.math.BigInteger;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spark's types on the device. As on the host, a column's form follows from its {@link Storage}, so
@@ -35,7 +35,8 @@ final class DeviceTypes {
       case DOUBLE -> DType.FLOAT64;
       case INT128 -> INT128;
       case BYTES -> DType.STRING;
-      case LIST, STRUCT -> throw new IllegalArgumentException("The GPU holds no " + type.catalogString());
+      case LIST, STRUCT ->
+          throw new IllegalArgumentException("The GPU holds no " + type.catalogString());
     };
   }
 
@@ -59,7 +60,9 @@ final class DeviceTypes {
       return Scalar.fromUTF8String(bytes);
     }
     if (value instanceof Decimal decimal) {
-      return integer(decimal.toJavaBigDecimal().setScale(((DecimalType) type).scale()).unscaledValue(), of(type));
+      return integer(
+          decimal.toJavaBigDecimal().setScale(((DecimalType) type).scale()).unscaledValue(),
+          of(type));
     }
     Number number = (Number) value;
     return Storage.of(type) == Storage.DOUBLE

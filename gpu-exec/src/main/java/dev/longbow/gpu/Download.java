@@ -5,15 +5,15 @@ import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.HostMemoryBuffer;
 import ai.rapids.cudf.PinnedMemoryPool;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a column from the device into arrays of its own. */
 final class Download {
@@ -67,7 +67,8 @@ final class Download {
     return values;
   }
 
-  private static Vector wide(HostMemoryBuffer data, DataType type, int rows, boolean @Nullable [] nulls) {
+  private static Vector wide(
+      HostMemoryBuffer data, DataType type, int rows, boolean @Nullable [] nulls) {
     long[] high = new long[rows];
     long[] low = new long[rows];
     for (int row = 0; row < rows; row++) {

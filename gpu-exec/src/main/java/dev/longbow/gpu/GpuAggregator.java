@@ -2,14 +2,14 @@ package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
 import dev.longbow.core.backend.AggregateCall;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.expr.Expr;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
 
 /** Reduces each chunk to a row a group, and reduces those rows again whenever they have doubled. */
 final class GpuAggregator extends PiledAccumulator {
@@ -18,19 +18,26 @@ final class GpuAggregator extends PiledAccumulator {
   private final List<Reducer> reducers;
   private final List<DataType> outputs;
 
-  GpuAggregator(Device device, List<DataType> types, List<Integer> keys, List<AggregateCall> calls) {
+  GpuAggregator(
+      Device device, List<DataType> types, List<Integer> keys, List<AggregateCall> calls) {
     super(device);
     this.keys = keys;
     this.calls = calls;
     reducers = calls.stream().map(call -> Reducer.of(call, types)).toList();
-    outputs = Stream.concat(keys.stream().map(types::get), calls.stream().flatMap(call -> call.outputs().stream())).toList();
+    outputs =
+        Stream.concat(
+                keys.stream().map(types::get),
+                calls.stream().flatMap(call -> call.outputs().stream()))
+            .toList();
   }
 
   @Override
   void add(GpuChunk input, Ops ops) {
-    List<ColumnVector> rows = new ArrayList<>(ops.keysOrConstant(input.columns(keys), input.rows()));
+    List<ColumnVector> rows =
+        new ArrayList<>(ops.keysOrConstant(input.columns(keys), input.rows()));
     for (int i = 0; i < calls.size(); i++) {
-      rows.addAll(reducers.get(i).start(input.columns(calls.get(i).arguments()), input.rows(), ops));
+      rows.addAll(
+          reducers.get(i).start(input.columns(calls.get(i).arguments()), input.rows(), ops));
     }
     pileGroups(rows, ops);
     compactWhenDoubled(() -> pileGroups(takeAll(ops), ops));
@@ -44,7 +51,8 @@ final class GpuAggregator extends PiledAccumulator {
   /** Both lists are the keys, or the constant that stands for none, and then each call's state. */
   private List<ColumnVector> reduce(List<ColumnVector> rows, Ops ops) {
     Grouping grouping = new Grouping(rows.subList(0, keyWidth()));
-    List<Supplier<List<ColumnVector>>> states = perCall(rows, (reducer, state) -> reducer.reduce(state, grouping, ops));
+    List<Supplier<List<ColumnVector>>> states =
+        perCall(rows, (reducer, state) -> reducer.reduce(state, grouping, ops));
     List<ColumnVector> groups = new ArrayList<>(grouping.run(ops));
     states.forEach(state -> groups.addAll(state.get()));
     return groups;
@@ -83,7 +91,8 @@ final class GpuAggregator extends PiledAccumulator {
     return Math.max(1, keys.size());
   }
 
-  private <T> List<T> perCall(List<ColumnVector> columns, BiFunction<Reducer, List<ColumnVector>, T> step) {
+  private <T> List<T> perCall(
+      List<ColumnVector> columns, BiFunction<Reducer, List<ColumnVector>, T> step) {
     List<T> results = new ArrayList<>();
     int start = keyWidth();
     for (Reducer reducer : reducers) {

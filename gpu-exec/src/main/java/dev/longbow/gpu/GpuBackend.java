@@ -3,17 +3,17 @@ package dev.longbow.gpu;
 import dev.longbow.core.backend.Accumulator;
 import dev.longbow.core.backend.AggregateCall;
 import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.BatchStream;
-import java.util.function.BiFunction;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
 import dev.longbow.core.backend.JoinTable;
-import java.util.List;
-import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.backend.TopN;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.SortKey;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.types.DataType;
 
 /** {@link Backend} on cuDF. */
 final class GpuBackend implements Backend {
@@ -33,6 +33,7 @@ final class GpuBackend implements Backend {
     return Loader.PIECE_ROWS;
   }
 
+  @Override
   public long accumulatorLimit() {
     return device.accumulatorBytes();
   }
@@ -64,7 +65,8 @@ final class GpuBackend implements Backend {
         (input, ops) ->
             input.rows() == 0
                 ? input
-                : device.call(() -> input.where(ops.keep(interpreter.evaluate(condition, input)), ops)));
+                : device.call(
+                    () -> input.where(ops.keep(interpreter.evaluate(condition, input)), ops)));
   }
 
   @Override
@@ -79,7 +81,8 @@ final class GpuBackend implements Backend {
   }
 
   @Override
-  public Accumulator aggregator(List<DataType> types, List<Integer> keys, List<AggregateCall> calls) {
+  public Accumulator aggregator(
+      List<DataType> types, List<Integer> keys, List<AggregateCall> calls) {
     return new GpuAggregator(device, types, keys, calls);
   }
 

@@ -1,15 +1,15 @@
 package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
-import dev.longbow.core.vector.Batch;
 import dev.longbow.core.backend.Chunk;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Batch;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +99,8 @@ abstract class GpuChunk implements Chunk, AutoCloseable {
     if (expr instanceof Expr.Column column) {
       return canFail(column.ordinal());
     }
-    return (expr instanceof Expr.Call call && call.throwing()) || expr.children().stream().anyMatch(this::canFail);
+    return (expr instanceof Expr.Call call && call.throwing())
+        || expr.children().stream().anyMatch(this::canFail);
   }
 
   /** The given rows. Only a {@link StoredChunk} takes {@link Ops#NO_ROW}. */
@@ -119,7 +120,11 @@ abstract class GpuChunk implements Chunk, AutoCloseable {
 
   /** With one more column. */
   final GpuChunk flagged(ColumnVector flags, Ops owner) {
-    return owner.keep(new PairedChunk(this, owner.keep(new StoredChunk(device, List.of(DataTypes.BooleanType), rows, List.of(flags)))));
+    return owner.keep(
+        new PairedChunk(
+            this,
+            owner.keep(
+                new StoredChunk(device, List.of(DataTypes.BooleanType), rows, List.of(flags)))));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.expr.Expr;
 import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.expr.Expr;
 import java.util.List;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The build rows on the device, and a hash table of their keys that every task probes. */
@@ -19,9 +19,12 @@ final class GpuJoinTable implements JoinTable {
   private @Nullable KeyIndex distinct;
 
   private GpuJoinTable(StoredChunk rows, List<Integer> keys) {
-    bytes = rows.columns().stream().mapToLong(ColumnVector::getDeviceMemorySize).sum() + (long) HASH_BYTES_PER_ROW * rows.rows();
+    bytes =
+        rows.columns().stream().mapToLong(ColumnVector::getDeviceMemorySize).sum()
+            + (long) HASH_BYTES_PER_ROW * rows.rows();
     try (Ops ops = new Ops()) {
-      index = owned.keep(new KeyIndex(ops.table(ops.keysOrConstant(rows.columns(keys), rows.rows()))));
+      index =
+          owned.keep(new KeyIndex(ops.table(ops.keysOrConstant(rows.columns(keys), rows.rows()))));
     }
     build = owned.keep(new StoredChunk(rows.device(), rows.types(), rows.rows(), rows.columns()));
   }
@@ -43,7 +46,8 @@ final class GpuJoinTable implements JoinTable {
   }
 
   @Override
-  public Prober prober(List<DataType> types, List<Integer> keys, @Nullable Expr condition, boolean marksBuildRows) {
+  public Prober prober(
+      List<DataType> types, List<Integer> keys, @Nullable Expr condition, boolean marksBuildRows) {
     return new GpuProber(this, keys, condition, marksBuildRows);
   }
 
@@ -89,15 +93,16 @@ final class GpuJoinTable implements JoinTable {
 
     @Override
     public JoinTable finish() {
-      return device().call(
-          () -> {
-            try (Ops ops = new Ops()) {
-              if (rows() == 0) {
-                pile(types.stream().map(type -> ops.keep(DeviceTypes.empty(type))).toList(), 0);
-              }
-              return new GpuJoinTable(result(ops), keys);
-            }
-          });
+      return device()
+          .call(
+              () -> {
+                try (Ops ops = new Ops()) {
+                  if (rows() == 0) {
+                    pile(types.stream().map(type -> ops.keep(DeviceTypes.empty(type))).toList(), 0);
+                  }
+                  return new GpuJoinTable(result(ops), keys);
+                }
+              });
     }
   }
 }

@@ -4,19 +4,19 @@ import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.DType;
 import ai.rapids.cudf.OrderByArg;
 import ai.rapids.cudf.Table;
-import java.util.ArrayList;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.core.expr.Expr;
 import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.expr.Expr;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Probes a run of rows at a time, short enough that its pairs fit in a chunk. Every kind of join is
- * put together from cuDF's inner join, since only that reuses the hash table and leaves the condition
- * to the {@link Interpreter}.
+ * put together from cuDF's inner join, since only that reuses the hash table and leaves the
+ * condition to the {@link Interpreter}.
  */
 final class GpuProber implements JoinTable.Prober {
   private final GpuJoinTable table;
@@ -33,7 +33,8 @@ final class GpuProber implements JoinTable.Prober {
   /** The matches of some probe rows, as row numbers into those and into the build side. */
   private record Run(GpuChunk probe, ColumnVector probeRows, ColumnVector buildRows) {}
 
-  GpuProber(GpuJoinTable table, List<Integer> keys, @Nullable Expr condition, boolean marksBuildRows) {
+  GpuProber(
+      GpuJoinTable table, List<Integer> keys, @Nullable Expr condition, boolean marksBuildRows) {
     this.table = table;
     this.keys = keys;
     this.condition = condition;
@@ -63,20 +64,25 @@ final class GpuProber implements JoinTable.Prober {
   }
 
   private ColumnVector flags(GpuChunk probe) {
-    Runs runs = new Runs(probe, condition == null && !marksBuildRows ? table.distinctIndex() : table.index());
+    Runs runs =
+        new Runs(
+            probe, condition == null && !marksBuildRows ? table.distinctIndex() : table.index());
     List<ColumnVector> flags = new ArrayList<>();
     while (runs.hasNext()) {
       try (Ops ops = new Ops()) {
         flags.add(last.keep(matched(runs.next(ops), ops).incRefCount()));
       }
     }
-    return flags.isEmpty() ? last.keep(DeviceTypes.empty(DataTypes.BooleanType)) : last.concatenate(flags);
+    return flags.isEmpty()
+        ? last.keep(DeviceTypes.empty(DataTypes.BooleanType))
+        : last.concatenate(flags);
   }
 
   @Override
   public ChunkStream flaggedBuildRows() {
     last.close();
-    return last.keep(new Slices(device.call(() -> build.flagged(marked(last), last)), device.chunkRows()));
+    return last.keep(
+        new Slices(device.call(() -> build.flagged(marked(last), last)), device.chunkRows()));
   }
 
   @Override
@@ -94,12 +100,14 @@ final class GpuProber implements JoinTable.Prober {
   }
 
   private GpuChunk joined(Run run, Ops ops) {
-    return ops.keep(new PairedChunk(run.probe.select(run.probeRows, ops), build.select(run.buildRows, ops)));
+    return ops.keep(
+        new PairedChunk(run.probe.select(run.probeRows, ops), build.select(run.buildRows, ops)));
   }
 
   /** Repeating a long string can overflow a column well before the usual number of rows. */
   private int outputRows(GpuChunk probe) {
-    return device.chunkRows(Math.max(build.longestText(), table.hasUniqueKeys() ? 0 : probe.longestText()));
+    return device.chunkRows(
+        Math.max(build.longestText(), table.hasUniqueKeys() ? 0 : probe.longestText()));
   }
 
   /** Cuts one probe chunk into runs. A single row is a run however many matches it has. */
@@ -121,7 +129,8 @@ final class GpuProber implements JoinTable.Prober {
 
     Run next(Ops ops) {
       while (true) {
-        GpuChunk part = probe.slice(position, position + Math.min(length, probe.rows() - position), ops);
+        GpuChunk part =
+            probe.slice(position, position + Math.min(length, probe.rows() - position), ops);
         Table partKeys = ops.table(ops.keysOrConstant(part.columns(keys), part.rows()));
         long pairs = index.mostPairs(partKeys);
         if (pairs > device.chunkRows() && part.rows() > 1) {
@@ -153,11 +162,13 @@ final class GpuProber implements JoinTable.Prober {
       for (long start = 0; start < candidates.rows(); start += step) {
         try (Ops slice = new Ops()) {
           int end = (int) Math.min(start + step, candidates.rows());
-          verdicts.add(ops.keep(interpreter.evaluate(condition, candidates.slice((int) start, end, slice))));
+          verdicts.add(
+              ops.keep(interpreter.evaluate(condition, candidates.slice((int) start, end, slice))));
         }
       }
       ColumnVector passes = ops.concatenate(verdicts);
-      return new Run(run.probe, ops.filter(run.probeRows, passes), ops.filter(run.buildRows, passes));
+      return new Run(
+          run.probe, ops.filter(run.probeRows, passes), ops.filter(run.buildRows, passes));
     }
   }
 
@@ -191,8 +202,12 @@ final class GpuProber implements JoinTable.Prober {
 
     private Run withUnmatched(Run run) {
       ColumnVector alone = current.rowsWhere(current.not(matched(run, current)));
-      ColumnVector noRows = current.repeat(current.number(Ops.NO_ROW, DType.INT32), Ops.size(alone));
-      return new Run(run.probe, current.concatenate(List.of(run.probeRows, alone)), current.concatenate(List.of(run.buildRows, noRows)));
+      ColumnVector noRows =
+          current.repeat(current.number(Ops.NO_ROW, DType.INT32), Ops.size(alone));
+      return new Run(
+          run.probe,
+          current.concatenate(List.of(run.probeRows, alone)),
+          current.concatenate(List.of(run.buildRows, noRows)));
     }
 
     /** One row's matches go in the build's order, so that a retried task gives the same rows. */
@@ -201,7 +216,11 @@ final class GpuProber implements JoinTable.Prober {
         return run;
       }
       Table pairs = current.table(List.of(run.probeRows, run.buildRows));
-      Table sorted = current.keep(table.hasUniqueKeys() ? pairs.orderBy(OrderByArg.asc(0)) : pairs.orderBy(OrderByArg.asc(0), OrderByArg.asc(1)));
+      Table sorted =
+          current.keep(
+              table.hasUniqueKeys()
+                  ? pairs.orderBy(OrderByArg.asc(0))
+                  : pairs.orderBy(OrderByArg.asc(0), OrderByArg.asc(1)));
       return new Run(run.probe, sorted.getColumn(0), sorted.getColumn(1));
     }
 

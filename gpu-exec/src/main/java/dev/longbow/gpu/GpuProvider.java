@@ -1,15 +1,16 @@
 package dev.longbow.gpu;
 
-import java.util.ArrayList;
 import dev.longbow.core.backend.Backend;
 import dev.longbow.core.backend.BackendProvider;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
-import java.util.stream.Stream;
-import java.nio.file.Path;
 
 /** Finds a GPU for this JVM. Links no cuDF class until a driver and cuDF's jar have been seen. */
 public final class GpuProvider implements BackendProvider {
@@ -41,9 +42,13 @@ public final class GpuProvider implements BackendProvider {
     return device().backend();
   }
 
-  /** The device, its driver, cuDF and the pools, in one line. Only where the back end can run. */
+  /** The device, its driver and its pools, in one line. Only where the back end can run. */
   public String describe() {
-    return device().description();
+    // One measurement at a time, since tasks would share the bus.
+    synchronized (GpuProvider.class) {
+      return String.format(
+          Locale.ROOT, "%s, uploads at %.1f GB/s", device().description(), device().uploadSpeed());
+    }
   }
 
   /** The device memory that this JVM's kernels hold. Only where the back end can run. */

@@ -65,7 +65,12 @@ record GpuSettings(SparkConf conf) {
     long bytes = conf.getSizeAsBytes(key, fallback);
     if (bytes < least || bytes > most) {
       throw new IllegalArgumentException(
-          key + " is " + bytes / MIB + " MiB, but must be " + (bytes < least ? "at least " + least / MIB : "at most " + most / MIB) + " MiB here");
+          key
+              + " is "
+              + bytes / MIB
+              + " MiB, but must be "
+              + (bytes < least ? "at least " + least / MIB : "at most " + most / MIB)
+              + " MiB here");
     }
     return bytes;
   }

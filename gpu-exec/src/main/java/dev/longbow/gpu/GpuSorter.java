@@ -1,8 +1,8 @@
 package dev.longbow.gpu;
 
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
 import dev.longbow.core.vector.SortKey;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /** Sorts row numbers once, at the end; the columns are gathered a slice at a time. */
 final class GpuSorter extends PiledAccumulator {

@@ -6,11 +6,11 @@ import ai.rapids.cudf.GroupByAggregationOnColumn;
 import ai.rapids.cudf.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One group-by, to which every call adds its aggregations. Null is a key like any other. */
 final class Grouping {
@@ -35,7 +35,11 @@ final class Grouping {
   /** Returns the keys of the groups. */
   List<ColumnVector> run(Ops ops) {
     int[] keys = IntStream.range(0, keyCount).toArray();
-    Table groups = ops.keep(ops.table(columns).groupBy(keys).aggregate(aggregations.toArray(GroupByAggregationOnColumn[]::new)));
+    Table groups =
+        ops.keep(
+            ops.table(columns)
+                .groupBy(keys)
+                .aggregate(aggregations.toArray(GroupByAggregationOnColumn[]::new)));
     result = groups;
     return Arrays.stream(keys).mapToObj(groups::getColumn).toList();
   }

@@ -1,12 +1,12 @@
 package dev.longbow.gpu;
 
 import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.HashMap;
 import dev.longbow.core.vector.IntVector;
-import java.util.Map;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.types.DataTypes;
 
 /** A chunk as the host sees it. Each column is copied when it is first asked for. */
 final class HostBatch implements Batch {
@@ -29,7 +29,8 @@ final class HostBatch implements Batch {
 
   @Override
   public Vector column(int ordinal) {
-    return copied.computeIfAbsent(ordinal, absent -> chunk.device().call(() -> copy(chunk, ordinal)));
+    return copied.computeIfAbsent(
+        ordinal, absent -> chunk.device().call(() -> copy(chunk, ordinal)));
   }
 
   @Override
@@ -38,12 +39,14 @@ final class HostBatch implements Batch {
       return column(ordinal).take(rows, count, into);
     }
     Vector chosen = new IntVector(DataTypes.IntegerType, count, rows, null);
-    return chunk.device().call(
-        () -> {
-          try (Ops ops = new Ops()) {
-            return copy(chunk.select(StagedColumn.upload(chosen, ops), ops), ordinal);
-          }
-        });
+    return chunk
+        .device()
+        .call(
+            () -> {
+              try (Ops ops = new Ops()) {
+                return copy(chunk.select(StagedColumn.upload(chosen, ops), ops), ordinal);
+              }
+            });
   }
 
   private static Vector copy(GpuChunk from, int ordinal) {

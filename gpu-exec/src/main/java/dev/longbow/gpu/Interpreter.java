@@ -1,14 +1,14 @@
 package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.expr.RowCaller;
+import dev.longbow.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.longbow.core.expr.Expr;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.longbow.core.expr.RowCaller;
 import java.util.function.Supplier;
-import dev.longbow.core.vector.Vector;
 
 /** Evaluates expressions a column at a time, over chunks that have rows. For one thread. */
 final class Interpreter {
@@ -26,7 +26,8 @@ final class Interpreter {
       return chunk.column(column.ordinal());
     }
     if (expr instanceof Expr.Literal literal) {
-      return ops.repeat(ops.keep(DeviceTypes.scalar(literal.value(), literal.type())), chunk.rows());
+      return ops.repeat(
+          ops.keep(DeviceTypes.scalar(literal.value(), literal.type())), chunk.rows());
     }
     if (expr instanceof Expr.Call call) {
       return call(call, operands(call, chunk, ops), ops);
@@ -37,13 +38,17 @@ final class Interpreter {
     }
     ColumnVector first = ops.keep(evaluate(expr.children().get(0), chunk));
     if (expr instanceof Expr.And and) {
-      return ops.and(first, where(() -> ops.orElse(first, ops.bool(true)), and.right(), chunk, ops));
+      return ops.and(
+          first, where(() -> ops.orElse(first, ops.bool(true)), and.right(), chunk, ops));
     }
     if (expr instanceof Expr.Or or) {
       return ops.or(first, where(() -> notTrue(first, ops), or.right(), chunk, ops));
     }
     if (expr instanceof Expr.Case choice) {
-      return ops.keep(first.ifElse(where(() -> first, choice.then(), chunk, ops), where(() -> notTrue(first, ops), choice.otherwise(), chunk, ops)));
+      return ops.keep(
+          first.ifElse(
+              where(() -> first, choice.then(), chunk, ops),
+              where(() -> notTrue(first, ops), choice.otherwise(), chunk, ops)));
     }
     if (expr instanceof Expr.Coalesce coalesce) {
       if (!first.hasNulls()) {
@@ -73,7 +78,11 @@ final class Interpreter {
       operands.add(
           withNulls.isEmpty()
               ? ops.keep(evaluate(child, chunk))
-              : where(() -> withNulls.stream().map(ops::isNotNull).reduce(ops::and).orElseThrow(), child, chunk, ops));
+              : where(
+                  () -> withNulls.stream().map(ops::isNotNull).reduce(ops::and).orElseThrow(),
+                  child,
+                  chunk,
+                  ops));
     }
     return operands;
   }
@@ -85,7 +94,9 @@ final class Interpreter {
     }
     ColumnVector rows = ops.rowsWhere(wanted.get());
     ColumnVector nulls = ops.repeat(ops.nullOf(DeviceTypes.of(expr.type())), chunk.rows());
-    return Ops.size(rows) == 0 ? nulls : ops.scatter(ops.keep(evaluate(expr, chunk.select(rows, ops))), rows, nulls);
+    return Ops.size(rows) == 0
+        ? nulls
+        : ops.scatter(ops.keep(evaluate(expr, chunk.select(rows, ops))), rows, nulls);
   }
 
   /** The device's result, in which Spark's own code replaces the rows that are not ordinary. */
@@ -95,13 +106,18 @@ final class Interpreter {
     if (unusual.isEmpty()) {
       return result;
     }
-    ColumnVector rows = ops.rowsWhere(ops.and(unusual.stream().reduce(ops::or).orElseThrow(), ops.isNotNull(result)));
+    ColumnVector rows =
+        ops.rowsWhere(
+            ops.and(unusual.stream().reduce(ops::or).orElseThrow(), ops.isNotNull(result)));
     if (Ops.size(rows) == 0) {
       return result;
     }
     Vector[] onHost = new Vector[arguments.size()];
-    Arrays.setAll(onHost, i -> Download.toHost(ops.gather(arguments.get(i), rows), call.children().get(i).type()));
-    Vector answers = callers.computeIfAbsent(call, RowCaller::new).apply(onHost, null, Ops.size(rows));
+    Arrays.setAll(
+        onHost,
+        i -> Download.toHost(ops.gather(arguments.get(i), rows), call.children().get(i).type()));
+    Vector answers =
+        callers.computeIfAbsent(call, RowCaller::new).apply(onHost, null, Ops.size(rows));
     return ops.scatter(StagedColumn.upload(answers, ops), rows, result);
   }
 }

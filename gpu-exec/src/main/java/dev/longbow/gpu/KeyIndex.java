@@ -8,12 +8,12 @@ import ai.rapids.cudf.HashJoin;
 import ai.rapids.cudf.NullEquality;
 import ai.rapids.cudf.Table;
 import java.util.Collections;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** cuDF's reusable hash table. A null matches nothing; NaN matches NaN, and -0.0 matches 0.0. */
 final class KeyIndex implements AutoCloseable {
@@ -24,9 +24,12 @@ final class KeyIndex implements AutoCloseable {
 
   KeyIndex(Table source) {
     long rows = source.getRowCount();
-    unique = rows == 0 || source.distinctCount(NullEquality.UNEQUAL) == rows;
+    // Unequal nulls would all collide in cuDF's hash set, at quadratic cost.
+    unique = rows == 0 || source.distinctCount(NullEquality.EQUAL) == rows;
     hash = rows == 0 ? null : owned.keep(new HashJoin(source, false));
-    keys = owned.table(IntStream.range(0, source.getNumberOfColumns()).mapToObj(source::getColumn).toList());
+    keys =
+        owned.table(
+            IntStream.range(0, source.getNumberOfColumns()).mapToObj(source::getColumn).toList());
     // Other threads probe it from their own streams.
     Cuda.DEFAULT_STREAM.sync();
   }
@@ -49,12 +52,24 @@ final class KeyIndex implements AutoCloseable {
 
   /** The probe's row numbers and the build's, for each pair with equal keys, in no order. */
   List<ColumnVector> pairs(Table probe, Ops ops) {
-    List<GatherMap> maps = hash == null ? List.of() : Stream.of(probe.innerJoinGatherMaps(hash)).map(ops::keep).toList();
+    List<GatherMap> maps =
+        hash == null
+            ? List.of()
+            : Stream.of(probe.innerJoinGatherMaps(hash)).map(ops::keep).toList();
     if (maps.isEmpty() || maps.get(0).getRowCount() == 0) {
       return Collections.nCopies(2, ops.keep(DeviceTypes.empty(DataTypes.IntegerType)));
     }
     return maps.stream()
-        .map(map -> ops.keep(new ColumnVector(DType.INT32, map.getRowCount(), Optional.of(0L), map.releaseBuffer(), null, null)))
+        .map(
+            map ->
+                ops.keep(
+                    new ColumnVector(
+                        DType.INT32,
+                        map.getRowCount(),
+                        Optional.of(0L),
+                        map.releaseBuffer(),
+                        null,
+                        null)))
         .toList();
   }
 

@@ -1,17 +1,17 @@
 package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers batches on the host until they are worth a launch, and only then asks for the device. */
 final class Loader implements ChunkStream {
@@ -26,6 +26,7 @@ final class Loader implements ChunkStream {
   private final Ops last = new Ops();
   private @Nullable Batch batch;
   private int position;
+  private int pieceRows = PIECE_ROWS;
   private int stagedRows;
   private long stagedBytes;
 
@@ -44,7 +45,10 @@ final class Loader implements ChunkStream {
     stagedBytes = 0;
     while (stagedRows < device.chunkRows() && stagedBytes < device.chunkBytes()) {
       if (batch != null && position < batch.rows()) {
-        stage(batch, Math.min(Math.min(PIECE_ROWS, batch.rows() - position), device.chunkRows() - stagedRows));
+        stage(
+            batch,
+            Math.min(
+                Math.min(pieceRows, batch.rows() - position), device.chunkRows() - stagedRows));
       } else {
         batch = batches.next();
         position = 0;
@@ -56,13 +60,17 @@ final class Loader implements ChunkStream {
     return stagedRows == 0 ? null : device.call(this::upload);
   }
 
+  /** Stages the next rows of the batch; or none, if they are too large, and then asks for fewer. */
   private void stage(Batch source, int count) {
     List<Vector> piece = piece(source, count);
     long[] sizes = piece.stream().mapToLong(StagedInput::deviceBytes).toArray();
     long bytes = Arrays.stream(sizes).sum();
     if (bytes > device.chunkBytes() && count > 1) {
-      stage(source, count / 2);
+      pieceRows = count / 2;
       return;
+    }
+    if (bytes < device.chunkBytes() / 4) {
+      pieceRows = Math.min(PIECE_ROWS, 2 * pieceRows);
     }
     for (int column = 0; column < types.size(); column++) {
       staged.get(column).append(piece.get(column), sizes[column]);
@@ -79,7 +87,9 @@ final class Loader implements ChunkStream {
     }
     int[] rows = scratch.ints(count);
     Arrays.setAll(rows, row -> position + row);
-    return columns.mapToObj(column -> source.column(column, rows, count, scratch.child(column))).toList();
+    return columns
+        .mapToObj(column -> source.column(column, rows, count, scratch.child(column)))
+        .toList();
   }
 
   private Chunk upload() {

@@ -8,13 +8,13 @@ import ai.rapids.cudf.DType;
 import ai.rapids.cudf.OrderByArg;
 import ai.rapids.cudf.Scalar;
 import ai.rapids.cudf.Table;
-import org.apache.arrow.util.AutoCloseables;
+import dev.longbow.core.vector.SortKey;
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.math.BigInteger;
 import java.util.Deque;
 import java.util.List;
-import dev.longbow.core.vector.SortKey;
+import org.apache.arrow.util.AutoCloseables;
 
 /**
  * cuDF's operations, with one owner for their results: whatever a method returns stays valid until
@@ -158,7 +158,9 @@ final class Ops implements AutoCloseable {
   }
 
   ColumnVector concatenate(List<ColumnVector> parts) {
-    return parts.size() == 1 ? parts.get(0) : keep(ColumnVector.concatenate(parts.toArray(ColumnView[]::new)));
+    return parts.size() == 1
+        ? parts.get(0)
+        : keep(ColumnVector.concatenate(parts.toArray(ColumnView[]::new)));
   }
 
   /** The row numbers in the order of the keys, which index {@code columns}. Ties keep theirs. */
@@ -167,7 +169,10 @@ final class Ops implements AutoCloseable {
     List<OrderByArg> order = new ArrayList<>();
     for (SortKey key : keys) {
       boolean nullIsSmallest = key.ascending() == key.nullsFirst();
-      order.add(key.ascending() ? OrderByArg.asc(sorted.size(), nullIsSmallest) : OrderByArg.desc(sorted.size(), nullIsSmallest));
+      order.add(
+          key.ascending()
+              ? OrderByArg.asc(sorted.size(), nullIsSmallest)
+              : OrderByArg.desc(sorted.size(), nullIsSmallest));
       sorted.add(columns.get(key.column()));
     }
     // cuDF's Java API has no stable sort.

@@ -10,7 +10,10 @@ final class PairedChunk extends GpuChunk {
   private final int leftWidth;
 
   PairedChunk(GpuChunk left, GpuChunk right) {
-    super(left.device(), Stream.concat(left.types().stream(), right.types().stream()).toList(), left.rows());
+    super(
+        left.device(),
+        Stream.concat(left.types().stream(), right.types().stream()).toList(),
+        left.rows());
     this.left = left;
     this.right = right;
     leftWidth = left.types().size();

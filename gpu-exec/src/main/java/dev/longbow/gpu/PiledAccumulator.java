@@ -2,15 +2,15 @@ package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
 import dev.longbow.core.backend.Accumulator;
-import java.util.ArrayList;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /**
- * A kernel that keeps columns on the device in the order in which they came. cuDF has no incremental
- * state, so each kernel concatenates its pile and works on the whole.
+ * A kernel that keeps columns on the device in the order in which they came. cuDF has no
+ * incremental state, so each kernel concatenates its pile and works on the whole.
  */
 abstract class PiledAccumulator implements Accumulator {
   /** Row numbers, a sort's buffers or a hash table's slots. */
@@ -75,7 +75,11 @@ abstract class PiledAccumulator implements Accumulator {
     List<ColumnVector> whole = new ArrayList<>();
     for (int column = 0; column < parts.get(0).size(); column++) {
       int ordinal = column;
-      whole.add(owner.keep(owner.concatenate(parts.stream().map(part -> part.get(ordinal)).toList()).incRefCount()));
+      whole.add(
+          owner.keep(
+              owner
+                  .concatenate(parts.stream().map(part -> part.get(ordinal)).toList())
+                  .incRefCount()));
     }
     parts.clear();
     piled.close();
@@ -89,7 +93,9 @@ abstract class PiledAccumulator implements Accumulator {
     return owner.keep(new StoredChunk(device, types, count, takeAll(owner)));
   }
 
-  /** Runs a step that shrinks the pile whenever it has doubled, so that the total work is linear. */
+  /**
+   * Runs a step that shrinks the pile whenever it has doubled, so that the total work is linear.
+   */
   final void compactWhenDoubled(Runnable compaction) {
     if (rows > 2 * rowsWhenCompacted && rows >= device.chunkRows() / 4) {
       compaction.run();

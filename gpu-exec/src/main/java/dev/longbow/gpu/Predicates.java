@@ -11,7 +11,8 @@ import dev.longbow.core.vector.VectorBuilder;
 final class Predicates {
   private Predicates() {}
 
-  static ColumnVector compare(Expr.Comparison comparison, ColumnVector left, ColumnVector right, Ops ops) {
+  static ColumnVector compare(
+      Expr.Comparison comparison, ColumnVector left, ColumnVector right, Ops ops) {
     return switch (comparison) {
       case EQUAL -> compare(BinaryOp.EQUAL, left, right, ops);
       case LESS -> compare(BinaryOp.LESS, left, right, ops);
@@ -26,7 +27,8 @@ final class Predicates {
     if (!left.getType().equals(DType.FLOAT64)) {
       return plain;
     }
-    // In cuDF a comparison with NaN is false. In Spark NaN is a value above all others, so where the
+    // In cuDF a comparison with NaN is false. In Spark NaN is a value above all others, so where
+    // the
     // right side is NaN, comparing "is NaN" on the two sides gives the answer.
     ColumnVector rightIsNan = ops.keep(right.isNan());
     ColumnVector byNan = ops.and(rightIsNan, ops.test(ops.keep(left.isNan()), op, rightIsNan));

@@ -2,10 +2,10 @@ package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
 import dev.longbow.core.backend.AggregateCall;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 
 /**
  * An aggregate as a state of some columns. Every input row starts as a state, so one operation both
@@ -25,7 +25,9 @@ interface Reducer {
   static Reducer of(AggregateCall call, List<DataType> input) {
     return switch (call.kind()) {
       case COUNT, SUM -> new SumReducer(call);
-      case DECIMAL_SUM -> new DecimalSumReducer((DecimalType) input.get(call.arguments().get(0)), call.outputs().get(0));
+      case DECIMAL_SUM ->
+          new DecimalSumReducer(
+              (DecimalType) input.get(call.arguments().get(0)), call.outputs().get(0));
       case MIN, MAX, FIRST, LAST, MIN_BY, MAX_BY -> new PickReducer(call);
       case MOMENTS -> throw new IllegalArgumentException("The GPU does not merge moments");
     };

@@ -44,7 +44,8 @@ final class StagedBytes implements AutoCloseable {
 
   private HostMemoryBuffer grownBy(long bytes) {
     if (buffer == null || size + bytes > buffer.getLength()) {
-      HostMemoryBuffer larger = PinnedMemoryPool.allocate(Math.max(ALIGNMENT, Math.max(2 * size, size + bytes)));
+      HostMemoryBuffer larger =
+          PinnedMemoryPool.allocate(Math.max(ALIGNMENT, Math.max(2 * size, size + bytes)));
       if (buffer != null) {
         larger.copyFromHostBuffer(0, buffer, 0, size);
         buffer.close();
@@ -57,7 +58,8 @@ final class StagedBytes implements AutoCloseable {
 
   /** Starts the copy. These bytes must stay as they are until the stream has been synchronized. */
   DeviceMemoryBuffer upload(Ops ops) {
-    DeviceMemoryBuffer target = ops.keep(DeviceMemoryBuffer.allocate((size / ALIGNMENT + 1) * ALIGNMENT));
+    DeviceMemoryBuffer target =
+        ops.keep(DeviceMemoryBuffer.allocate((size / ALIGNMENT + 1) * ALIGNMENT));
     if (buffer != null && size > 0) {
       target.copyFromHostBufferAsync(0, buffer, 0, size, Cuda.DEFAULT_STREAM);
     }

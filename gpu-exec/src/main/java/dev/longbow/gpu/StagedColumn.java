@@ -3,21 +3,21 @@ package dev.longbow.gpu;
 import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.Cuda;
 import ai.rapids.cudf.DeviceMemoryBuffer;
-import java.util.Arrays;
-import java.util.BitSet;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
-import java.util.stream.Stream;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Vectors laid end to end on the host, in cuDF's layout. */
 final class StagedColumn implements AutoCloseable {
@@ -109,11 +109,22 @@ final class StagedColumn implements AutoCloseable {
   ColumnVector upload(Ops ops) {
     try (Ops buffers = new Ops()) {
       DeviceMemoryBuffer values = data.upload(buffers);
-      DeviceMemoryBuffer starts = Storage.of(type) == Storage.BYTES ? offsets.upload(buffers) : null;
+      DeviceMemoryBuffer starts =
+          Storage.of(type) == Storage.BYTES ? offsets.upload(buffers) : null;
       DeviceMemoryBuffer valid = nulls.isEmpty() ? null : validityBits().upload(buffers);
       // The column takes over one reference to each buffer.
-      Stream.of(values, starts, valid).filter(Objects::nonNull).forEach(DeviceMemoryBuffer::incRefCount);
-      ColumnVector stored = ops.keep(new ColumnVector(DeviceTypes.stored(type), rows, Optional.of((long) nulls.cardinality()), values, valid, starts));
+      Stream.of(values, starts, valid)
+          .filter(Objects::nonNull)
+          .forEach(DeviceMemoryBuffer::incRefCount);
+      ColumnVector stored =
+          ops.keep(
+              new ColumnVector(
+                  DeviceTypes.stored(type),
+                  rows,
+                  Optional.of((long) nulls.cardinality()),
+                  values,
+                  valid,
+                  starts));
       return ops.cast(stored, DeviceTypes.of(type));
     }
   }

@@ -3,14 +3,14 @@ package dev.longbow.gpu;
 import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.DType;
 import ai.rapids.cudf.DeviceMemoryBuffer;
-import java.util.function.IntUnaryOperator;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DictionaryVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a chunk that is being loaded. Text that arrives encoded crosses the bus as its
@@ -34,7 +34,8 @@ final class StagedInput implements AutoCloseable {
     if (vector instanceof BytesVector text) {
       return 4L * text.size() + text.offsets()[text.size()] - text.offsets()[0];
     }
-    if (vector instanceof DictionaryVector numbers && numbers.dictionary() instanceof BytesVector entries) {
+    if (vector instanceof DictionaryVector numbers
+        && numbers.dictionary() instanceof BytesVector entries) {
       long bytes = 4L * vector.size();
       for (int row = 0; row < vector.size(); row++) {
         bytes += entries.offsets()[numbers.ids()[row] + 1] - entries.offsets()[numbers.ids()[row]];
@@ -54,7 +55,10 @@ final class StagedInput implements AutoCloseable {
   /** Appends a vector whose {@link #deviceBytes} are given. */
   void append(Vector vector, long bytes) {
     DictionaryVector numbers =
-        vector instanceof DictionaryVector candidate && isWorthKeeping(candidate.dictionary(), bytes) ? candidate : null;
+        vector instanceof DictionaryVector candidate
+                && isWorthKeeping(candidate.dictionary(), bytes)
+            ? candidate
+            : null;
     if (rows == 0) {
       encoded = numbers != null;
     }
@@ -77,7 +81,8 @@ final class StagedInput implements AutoCloseable {
 
   /** Whether sending the dictionary costs less than sending the rows that use it. */
   private boolean isWorthKeeping(Vector dictionary, long decodedBytes) {
-    return dictionary instanceof BytesVector && (dictionary.equals(lastDictionary) || deviceBytes(dictionary) <= decodedBytes);
+    return dictionary instanceof BytesVector
+        && (dictionary.equals(lastDictionary) || deviceBytes(dictionary) <= decodedBytes);
   }
 
   private void appendIds(Vector vector, IntUnaryOperator id) {
@@ -96,7 +101,9 @@ final class StagedInput implements AutoCloseable {
     }
     DeviceMemoryBuffer numbers = ids.upload(ops);
     numbers.incRefCount();
-    return ops.gather(column, ops.keep(new ColumnVector(DType.INT32, rows, Optional.of(0L), numbers, null, null)));
+    return ops.gather(
+        column,
+        ops.keep(new ColumnVector(DType.INT32, rows, Optional.of(0L), numbers, null, null)));
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.longbow.gpu;
 import ai.rapids.cudf.ColumnVector;
 import ai.rapids.cudf.DType;
 import ai.rapids.cudf.Scalar;
-import org.apache.spark.sql.types.DataType;
 import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /** Columns that are all at hand. Threads may share one, as long as none brings it to the host. */
 final class StoredChunk extends GpuChunk {

@@ -24,7 +24,10 @@ record SumReducer(AggregateCall call) implements Reducer {
       return List.of(ops.cast(ops.isNotNull(arguments.get(0)), DType.INT64));
     }
     DType output = DeviceTypes.of(call.outputs().get(0));
-    return List.of(ops.cast(arguments.get(0), call.overflow() != null && output.equals(DType.INT64) ? DeviceTypes.INT128 : output));
+    return List.of(
+        ops.cast(
+            arguments.get(0),
+            call.overflow() != null && output.equals(DType.INT64) ? DeviceTypes.INT128 : output));
   }
 
   @Override
@@ -42,7 +45,10 @@ record SumReducer(AggregateCall call) implements Reducer {
     }
     ColumnVector narrow = ops.cast(sum, DType.INT64);
     AggregateCall.Failure overflow = call.overflow();
-    if (overflow != null && Ops.size(ops.rowsWhere(ops.test(sum, BinaryOp.NOT_EQUAL, ops.cast(narrow, sum.getType())))) > 0) {
+    if (overflow != null
+        && Ops.size(
+                ops.rowsWhere(ops.test(sum, BinaryOp.NOT_EQUAL, ops.cast(narrow, sum.getType()))))
+            > 0) {
       throw overflow.error();
     }
     return List.of(narrow);

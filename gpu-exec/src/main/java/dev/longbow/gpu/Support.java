@@ -1,16 +1,16 @@
 package dev.longbow.gpu;
 
 import dev.longbow.core.backend.AggregateCall;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Storage;
+import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
-import dev.longbow.core.expr.Expr;
-import java.util.List;
 import org.apache.spark.sql.types.NullType;
-import dev.longbow.core.vector.Storage;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.types.NumericType;
 
 /** What the GPU computes exactly as Spark does. Needs neither cuDF nor a device. */
 final class Support {
@@ -23,6 +23,9 @@ final class Support {
   private Support() {}
 
   static boolean holds(DataType type) {
+    if (type instanceof DecimalType decimal) {
+      return decimal.scale() >= 0;
+    }
     return (type instanceof StringType || Storage.isKey(type)) && !(type instanceof NullType);
   }
 
@@ -45,7 +48,8 @@ final class Support {
 
   private static boolean calls(Expr.Call call) {
     return switch (call.function()) {
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, NEGATE, REINTERPRET, NORMALIZE -> isNumeric(call);
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, NEGATE, REINTERPRET, NORMALIZE ->
+          isNumeric(call);
       case CAST -> isNumeric(call) && casts(call.children().get(0).type(), call.type());
       case YEAR, MONTH, DAY_OF_MONTH -> true;
       case SUBSTRING -> call.type() instanceof StringType;

@@ -1,29 +1,34 @@
 package dev.longbow.gpu;
 
-import java.util.ArrayList;
-import dev.longbow.core.backend.BackendProvider;
-import java.nio.file.Files;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.ServiceLoader;
-import org.apache.spark.SparkConf;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.longbow.core.backend.BackendProvider;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.apache.spark.SparkConf;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class GpuProviderTest {
   @Test
   void namesEachThingThatIsMissing() {
     assertThat(GpuProvider.missing(true, true)).isEmpty();
-    assertThat(GpuProvider.missing(false, true).orElseThrow()).contains("NVIDIA driver").doesNotContain("cuDF");
-    assertThat(GpuProvider.missing(true, false).orElseThrow()).contains("ai.rapids:cudf").doesNotContain("NVIDIA driver");
-    assertThat(GpuProvider.missing(false, false).orElseThrow()).contains("NVIDIA driver", "ai.rapids:cudf");
+    assertThat(GpuProvider.missing(false, true).orElseThrow())
+        .contains("NVIDIA driver")
+        .doesNotContain("cuDF");
+    assertThat(GpuProvider.missing(true, false).orElseThrow())
+        .contains("ai.rapids:cudf")
+        .doesNotContain("NVIDIA driver");
+    assertThat(GpuProvider.missing(false, false).orElseThrow())
+        .contains("NVIDIA driver", "ai.rapids:cudf");
   }
 
   @Test
@@ -31,10 +36,16 @@ class GpuProviderTest {
     URL classes = GpuProvider.class.getProtectionDomain().getCodeSource().getLocation();
     try (WithoutCudf loader = new WithoutCudf(classes)) {
       BackendProvider provider =
-          ServiceLoader.load(BackendProvider.class, loader).stream().map(ServiceLoader.Provider::get).filter(found -> found.name().equals("gpu")).findAny().orElseThrow();
+          ServiceLoader.load(BackendProvider.class, loader).stream()
+              .map(ServiceLoader.Provider::get)
+              .filter(found -> found.name().equals("gpu"))
+              .findAny()
+              .orElseThrow();
       assertThat(provider.getClass().getClassLoader()).isSameAs(loader);
       assertThat(provider.whyUnavailable().orElseThrow()).contains("cuDF is not on the class path");
-      assertThatThrownBy(provider::open).isInstanceOf(IllegalStateException.class).hasMessageContaining("ai.rapids:cudf");
+      assertThatThrownBy(provider::open)
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("ai.rapids:cudf");
       assertThat(loader.refused).isEmpty();
     }
   }
@@ -42,8 +53,11 @@ class GpuProviderTest {
   @Tag("slow")
   @Test
   void cudfWithoutADriverSaysSo() {
-    assumeFalse(Files.exists(Path.of("/proc/driver/nvidia")) || Files.exists(Path.of("/dev/dxg")), "this machine has a driver");
-    assertThat(DeviceStarter.start(new GpuSettings(new SparkConf(false))).orElseThrow()).startsWith("cuDF could not start: ");
+    assumeFalse(
+        Files.exists(Path.of("/proc/driver/nvidia")) || Files.exists(Path.of("/dev/dxg")),
+        "this machine has a driver");
+    assertThat(DeviceStarter.start(new GpuSettings(new SparkConf(false))).orElseThrow())
+        .startsWith("cuDF could not start: ");
   }
 
   /** Loads this module afresh, as on a class path that lacks cuDF. */

@@ -1,9 +1,10 @@
 package dev.longbow.gpu;
 
-import org.apache.spark.SparkConf;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
 
 class GpuSettingsTest {
   private static final long MIB = 1 << 20;
@@ -22,7 +23,8 @@ class GpuSettingsTest {
 
   @Test
   void standsAsideForTheRapidsAccelerator() {
-    GpuSettings both = with("spark.plugins", "dev.longbow.LongbowPlugin, com.nvidia.spark.SQLPlugin");
+    GpuSettings both =
+        with("spark.plugins", "dev.longbow.LongbowPlugin, com.nvidia.spark.SQLPlugin");
     assertThat(both.whyLeftAlone(false).orElseThrow()).contains("RAPIDS Accelerator");
   }
 
@@ -48,7 +50,9 @@ class GpuSettingsTest {
   void namesASettingThatIsOutOfRange() {
     assertThatThrownBy(() -> with(GpuSettings.POOL_SIZE, "20g").poolBytes(15_000 * MIB))
         .hasMessage("spark.longbow.gpu.poolSize is 20480 MiB, but must be at most 15000 MiB here");
-    assertThatThrownBy(() -> with(GpuSettings.CHUNK_SIZE, "4k").chunkBytes(1024 * MIB)).hasMessageContaining("chunkSize");
-    assertThatThrownBy(() -> with(GpuSettings.CONCURRENT_TASKS, "0").concurrentTasks()).hasMessageContaining("concurrentTasks");
+    assertThatThrownBy(() -> with(GpuSettings.CHUNK_SIZE, "4k").chunkBytes(1024 * MIB))
+        .hasMessageContaining("chunkSize");
+    assertThatThrownBy(() -> with(GpuSettings.CONCURRENT_TASKS, "0").concurrentTasks())
+        .hasMessageContaining("concurrentTasks");
   }
 }

@@ -1,16 +1,16 @@
 package dev.longbow.it.contract;
 
-import dev.longbow.core.backend.Backend;
-import dev.longbow.core.backend.BackendProvider;
-import java.util.List;
-import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.BackendProvider;
 import dev.longbow.gpu.GpuProvider;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -87,7 +87,8 @@ final class BackendInvocations implements TestTemplateInvocationContextProvider 
 
     @Override
     public void afterEach(ExtensionContext context) {
-      deviceBytesBefore.ifPresent(before -> assertEquals(before, new GpuProvider().bytesInUse(), "device memory in use"));
+      deviceBytesBefore.ifPresent(
+          before -> assertEquals(before, new GpuProvider().bytesInUse(), "device memory in use"));
     }
   }
 }

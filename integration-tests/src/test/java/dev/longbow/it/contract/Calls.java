@@ -1,14 +1,11 @@
 package dev.longbow.it.contract;
 
 import dev.longbow.core.expr.Builtin;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.core.expr.Expr;
+import dev.longbow.core.expr.RowFunction;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.List;
-import scala.Option;
-import dev.longbow.core.expr.RowFunction;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -18,6 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Option;
 
 /** Calls that Catalyst's own expressions define. */
 enum Calls {
@@ -38,12 +38,16 @@ enum Calls {
 
   Expr call(Builtin function, Function<Expression[], Expression> make, Expr... arguments) {
     Expression[] inputs =
-        IntStream.range(0, arguments.length).mapToObj(i -> new BoundReference(i, arguments[i].type(), true)).toArray(Expression[]::new);
-    // Catalyst's constructors take the mode from the thread's settings, and differ between versions.
+        IntStream.range(0, arguments.length)
+            .mapToObj(i -> new BoundReference(i, arguments[i].type(), true))
+            .toArray(Expression[]::new);
+    // Catalyst's constructors take the mode from the thread's settings, and differ between
+    // versions.
     SQLConf conf = new SQLConf();
     conf.setConfString("spark.sql.ansi.enabled", String.valueOf(this == ANSI));
     Expression catalyst = SQLConf.withExistingConf(conf, () -> make.apply(inputs));
-    return new Expr.Call(function, List.of(arguments), catalyst.dataType(), new Interpreted(catalyst), this == ANSI);
+    return new Expr.Call(
+        function, List.of(arguments), catalyst.dataType(), new Interpreted(catalyst), this == ANSI);
   }
 
   Expr arithmetic(Builtin function, Expr left, Expr right) {

@@ -1,18 +1,19 @@
 package dev.longbow.it.contract;
 
-import java.util.Arrays;
-import dev.longbow.core.backend.Backend;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.Evaluator;
+import dev.longbow.core.expr.Expr;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a back end to the {@link Reference}. */
 final class Checks {
@@ -44,7 +45,11 @@ final class Checks {
   }
 
   private static List<List<Object>> sorted(List<List<Object>> rows) {
-    return rows.stream().map(row -> Map.entry(row.toString(), row)).sorted(Map.Entry.comparingByKey()).map(Map.Entry::getValue).toList();
+    return rows.stream()
+        .map(row -> Map.entry(row.toString(), row))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   /** Checks the values where Spark has one, and the error on some of the rows where it has none. */
@@ -53,23 +58,37 @@ final class Checks {
       return;
     }
     Rows good = input.where(row -> Reference.failure(expr, row) == null);
-    List<Expr> columns = Rows.concat(IntStream.range(0, input.types().size()).mapToObj(input::column).toList(), List.of(expr));
+    List<Expr> columns =
+        Rows.concat(
+            IntStream.range(0, input.types().size()).mapToObj(input::column).toList(),
+            List.of(expr));
     Rows expected = good.with(expr.type(), row -> Reference.evaluate(expr, good.rows().get(row)));
     try (Evaluator project = backend.project(columns)) {
       inOrder(expected.plain(), good.through(backend, expected.types(), project::apply), expr);
     }
     if (expr.type() instanceof BooleanType) {
       try (Evaluator filter = backend.filter(expr)) {
-        inOrder(good.where(row -> Reference.holds(expr, row)).plain(), good.through(backend, good.types(), filter::apply), "filter " + expr);
+        inOrder(
+            good.where(row -> Reference.holds(expr, row)).plain(),
+            good.through(backend, good.types(), filter::apply),
+            "filter " + expr);
       }
     }
     List<Object[]> bad = input.where(row -> Reference.failure(expr, row) != null).rows();
     for (Object[] row : bad.subList(0, Math.min(FAILURES_TRIED, bad.size()))) {
-      Rows mixed = new Rows(input.types(), Rows.concat(good.rows().subList(0, Math.min(9, good.size())), List.<Object[]>of(row)));
+      Rows mixed =
+          new Rows(
+              input.types(),
+              Rows.concat(
+                  good.rows().subList(0, Math.min(9, good.size())), List.<Object[]>of(row)));
       try (Evaluator project = backend.project(columns)) {
         RuntimeException thrown =
-            assertThrows(RuntimeException.class, () -> mixed.through(backend, expected.types(), project::apply), () -> expr + " of " + Arrays.toString(row));
-        assertEquals(String.valueOf(Reference.failure(expr, row)), thrown.toString(), expr::toString);
+            assertThrows(
+                RuntimeException.class,
+                () -> mixed.through(backend, expected.types(), project::apply),
+                () -> expr + " of " + Arrays.toString(row));
+        assertEquals(
+            String.valueOf(Reference.failure(expr, row)), thrown.toString(), expr::toString);
       }
     }
   }
@@ -79,7 +98,8 @@ final class Checks {
     assertTrue(backend.supports(expr), expr::toString);
     List<DataType> output = List.of(expr.type());
     try (Evaluator project = backend.project(List.of(expr))) {
-      inOrder(Rows.of(output, expected).plain(), input.through(backend, output, project::apply), expr);
+      inOrder(
+          Rows.of(output, expected).plain(), input.through(backend, output, project::apply), expr);
     }
   }
 }

@@ -1,25 +1,5 @@
 package dev.longbow.it.contract;
 
-import java.util.ArrayList;
-import dev.longbow.core.backend.Backend;
-import dev.longbow.core.backend.BackendProvider;
-import java.util.BitSet;
-import dev.longbow.core.expr.Builtin;
-import dev.longbow.core.backend.Chunk;
-import dev.longbow.core.backend.ChunkStream;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import dev.longbow.core.backend.JoinTable;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-import java.util.ServiceLoader;
-import java.util.stream.Stream;
-import dev.longbow.core.vector.Vector;
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
 import static org.apache.spark.sql.types.DataTypes.ByteType;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
@@ -28,6 +8,27 @@ import static org.apache.spark.sql.types.DataTypes.StringType;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.BackendProvider;
+import dev.longbow.core.backend.Chunk;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.backend.Evaluator;
+import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.expr.Builtin;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Vector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 class JoinContractTest {
   private static final List<Integer> FIRST = List.of(0);
@@ -39,15 +40,26 @@ class JoinContractTest {
     }
   }
 
-  static List<List<Object>> pairs(Backend backend, JoinTable.Prober prober, Rows probe, List<DataType> build, boolean keepUnmatched) {
+  static List<List<Object>> pairs(
+      Backend backend,
+      JoinTable.Prober prober,
+      Rows probe,
+      List<DataType> build,
+      boolean keepUnmatched) {
     List<List<Object>> rows = new ArrayList<>();
-    probe.feed(backend, chunk -> rows.addAll(Rows.read(prober.pairs(chunk, keepUnmatched), Rows.concat(probe.types(), build))));
+    probe.feed(
+        backend,
+        chunk ->
+            rows.addAll(
+                Rows.read(prober.pairs(chunk, keepUnmatched), Rows.concat(probe.types(), build))));
     return rows;
   }
 
   /** Every way of probing, against nested loops. The probe's last column numbers its rows. */
-  private static void check(Backend backend, Rows probe, Rows build, List<Integer> keys, @Nullable Expr condition) {
-    String what = probe.types() + " with " + build.size() + " rows on " + keys + " and " + condition;
+  private static void check(
+      Backend backend, Rows probe, Rows build, List<Integer> keys, @Nullable Expr condition) {
+    String what =
+        probe.types() + " with " + build.size() + " rows on " + keys + " and " + condition;
     List<Object[]> inner = new ArrayList<>();
     List<Object[]> outer = new ArrayList<>();
     BitSet probeMatched = new BitSet();
@@ -56,7 +68,12 @@ class JoinContractTest {
       Object[] left = probe.rows().get(p);
       for (int b = 0; b < build.size(); b++) {
         Object[] right = build.rows().get(b);
-        if (keys.stream().allMatch(key -> left[key] != null && right[key] != null && Values.compare(left[key], right[key]) == 0)
+        if (keys.stream()
+                .allMatch(
+                    key ->
+                        left[key] != null
+                            && right[key] != null
+                            && Values.compare(left[key], right[key]) == 0)
             && (condition == null || Reference.holds(condition, Rows.concat(left, right)))) {
           inner.add(Rows.concat(left, right));
           outer.add(Rows.concat(left, right));
@@ -76,18 +93,30 @@ class JoinContractTest {
         boolean marks = way >= 4;
         try (JoinTable.Prober prober = table.prober(probe.types(), keys, condition, marks)) {
           if (way % 4 == 3) {
-            Checks.inOrder(probe.where(row -> probeMatched.get((int) row[row.length - 1])).plain(), probe.through(backend, probe.types(), prober::matching), "matching rows of " + what);
+            Checks.inOrder(
+                probe.where(row -> probeMatched.get((int) row[row.length - 1])).plain(),
+                probe.through(backend, probe.types(), prober::matching),
+                "matching rows of " + what);
           } else if (way % 4 == 0) {
-            Checks.inOrder(probeFlags.plain(), probe.through(backend, probeFlags.types(), prober::flag), "flags of " + what);
+            Checks.inOrder(
+                probeFlags.plain(),
+                probe.through(backend, probeFlags.types(), prober::flag),
+                "flags of " + what);
           } else {
             boolean keepUnmatched = way % 4 == 2;
-            List<List<Object>> expected = new Rows(Rows.concat(probe.types(), build.types()), keepUnmatched ? outer : inner).plain();
+            List<List<Object>> expected =
+                new Rows(Rows.concat(probe.types(), build.types()), keepUnmatched ? outer : inner)
+                    .plain();
             List<List<Object>> actual = pairs(backend, prober, probe, build.types(), keepUnmatched);
             Checks.anyOrder(expected, actual, "pairs of " + what);
-            Checks.inOrder(probeSide(expected, probe), probeSide(actual, probe), "the order of " + what);
+            Checks.inOrder(
+                probeSide(expected, probe), probeSide(actual, probe), "the order of " + what);
           }
           if (marks) {
-            Checks.anyOrder(buildFlags.plain(), Rows.read(prober.flaggedBuildRows(), buildFlags.types()), "build rows of " + what);
+            Checks.anyOrder(
+                buildFlags.plain(),
+                Rows.read(prober.flaggedBuildRows(), buildFlags.types()),
+                "build rows of " + what);
           }
         }
       }
@@ -104,7 +133,14 @@ class JoinContractTest {
       Rows probe = Rows.random(List.of(type), 90, 1).numbered();
       Rows build = Rows.random(List.of(type), 40, 2).numbered();
       check(backend, probe, build, FIRST, null);
-      check(backend, probe, new Rows(build.types(), Reference.groups(build, FIRST).stream().map(group -> group.get(0)).toList()), FIRST, null);
+      check(
+          backend,
+          probe,
+          new Rows(
+              build.types(),
+              Reference.groups(build, FIRST).stream().map(group -> group.get(0)).toList()),
+          FIRST,
+          null);
     }
   }
 
@@ -113,9 +149,15 @@ class JoinContractTest {
     List<DataType> candidates = Checks.held(backend, Values.KEY_TYPES);
     Random random = new Random(3);
     for (int seed = 0; seed < 25; seed++) {
-      List<DataType> types = random.ints(2 + seed % 2, 0, candidates.size()).mapToObj(candidates::get).toList();
+      List<DataType> types =
+          random.ints(2 + seed % 2, 0, candidates.size()).mapToObj(candidates::get).toList();
       // The same seed makes the build rows a part of the probe's, so that some match.
-      check(backend, Rows.random(types, 120, seed).numbered(), Rows.random(types, 50, seed), IntStream.range(0, types.size()).boxed().toList(), null);
+      check(
+          backend,
+          Rows.random(types, 120, seed).numbered(),
+          Rows.random(types, 50, seed),
+          IntStream.range(0, types.size()).boxed().toList(),
+          null);
     }
   }
 
@@ -123,8 +165,11 @@ class JoinContractTest {
   void joinsOnDenseAndSparseIntegers(Backend backend) {
     for (long start : List.of(0L, -50L, Long.MIN_VALUE, Long.MAX_VALUE - 99)) {
       for (long step : List.of(1L, 3L, 1L << 33)) {
-        Rows build = Rows.generate(List.of(LongType), 100, row -> new Object[] {start + row * step});
-        Rows probe = Rows.generate(List.of(LongType), 150, row -> new Object[] {start + (row * 7L % 130 - 10) * step});
+        Rows build =
+            Rows.generate(List.of(LongType), 100, row -> new Object[] {start + row * step});
+        Rows probe =
+            Rows.generate(
+                List.of(LongType), 150, row -> new Object[] {start + (row * 7L % 130 - 10) * step});
         check(backend, probe.numbered(), build, FIRST, null);
       }
     }
@@ -135,7 +180,12 @@ class JoinContractTest {
     List<DataType> types = Rows.concat(List.of(LongType), Checks.held(backend, Values.ALL_TYPES));
     for (int buildRows : List.of(0, 1, 9)) {
       for (int probeRows : List.of(0, 1, 65)) {
-        check(backend, Rows.random(types, probeRows, 4).numbered(), Rows.random(types, buildRows, 5), FIRST, null);
+        check(
+            backend,
+            Rows.random(types, probeRows, 4).numbered(),
+            Rows.random(types, buildRows, 5),
+            FIRST,
+            null);
       }
     }
   }
@@ -152,8 +202,17 @@ class JoinContractTest {
       check(backend, probe, Rows.random(types, 70, 7), FIRST, condition);
       check(backend, probe, Rows.of(types, (byte) 1, 0, (byte) 2, null), FIRST, condition);
     }
-    Expr dividesByKey = Calls.greater(Calls.ANSI.arithmetic(Builtin.REMAINDER, Calls.integer(7), new Expr.Column(0, IntegerType)), Calls.integer(0));
-    check(backend, Rows.of(List.of(IntegerType), 0, 2, 7, 0).numbered(), Rows.of(List.of(IntegerType), 2, 7, 2), FIRST, dividesByKey);
+    Expr dividesByKey =
+        Calls.greater(
+            Calls.ANSI.arithmetic(
+                Builtin.REMAINDER, Calls.integer(7), new Expr.Column(0, IntegerType)),
+            Calls.integer(0));
+    check(
+        backend,
+        Rows.of(List.of(IntegerType), 0, 2, 7, 0).numbered(),
+        Rows.of(List.of(IntegerType), 2, 7, 2),
+        FIRST,
+        dividesByKey);
   }
 
   @OnEachBackend
@@ -189,7 +248,11 @@ class JoinContractTest {
     List<DataType> four = Collections.nCopies(4, IntegerType);
     List<List<Object>> actual = new ArrayList<>();
     try (JoinTable table = table(backend, build, FIRST);
-        Evaluator project = backend.project(List.of(input.column(0), Calls.ANSI.arithmetic(Builtin.REMAINDER, Calls.integer(7), input.column(0))));
+        Evaluator project =
+            backend.project(
+                List.of(
+                    input.column(0),
+                    Calls.ANSI.arithmetic(Builtin.REMAINDER, Calls.integer(7), input.column(0))));
         JoinTable.Prober first = table.prober(four.subList(0, 2), FIRST, null, false);
         JoinTable.Prober second = table.prober(four.subList(0, 3), List.of(2), null, false)) {
       input.feed(
@@ -201,30 +264,52 @@ class JoinContractTest {
             }
           });
     }
-    Checks.inOrder(Rows.generate(four, 100, row -> row % 5 == 0 ? new Object[] {1, 0, 1, 1} : new Object[] {2, 1, 2, 2}).plain(), actual, "two joins");
+    Checks.inOrder(
+        Rows.generate(
+                four,
+                100,
+                row -> row % 5 == 0 ? new Object[] {1, 0, 1, 1} : new Object[] {2, 1, 2, 2})
+            .plain(),
+        actual,
+        "two joins");
   }
 
   @OnEachBackend
   void givesItsRowsBackForSpilling(Backend backend) {
-    Rows build = Rows.random(Rows.concat(List.of(LongType), Checks.held(backend, Values.ALL_TYPES)), 300, 8);
-    Checks.anyOrder(build.plain(), build.into(backend, build.types(), backend.joinTable(build.types(), FIRST)), "drain");
+    Rows build =
+        Rows.random(Rows.concat(List.of(LongType), Checks.held(backend, Values.ALL_TYPES)), 300, 8);
+    Checks.anyOrder(
+        build.plain(),
+        build.into(backend, build.types(), backend.joinTable(build.types(), FIRST)),
+        "drain");
   }
 
   @OnEachBackend
   void isSharedBetweenThreads(Backend backend) {
-    Rows build = Rows.generate(List.of(StringType), 3000, row -> new Object[] {Values.text("key " + row)});
+    Rows build =
+        Rows.generate(List.of(StringType), 3000, row -> new Object[] {Values.text("key " + row)});
     List<List<Object>> expected = build.with(StringType, row -> build.rows().get(row)[0]).plain();
     BackendProvider provider =
-        ServiceLoader.load(BackendProvider.class).stream().map(ServiceLoader.Provider::get).filter(p -> p.name().equals(backend.name())).findAny().orElseThrow();
+        ServiceLoader.load(BackendProvider.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(p -> p.name().equals(backend.name()))
+            .findAny()
+            .orElseThrow();
     try (JoinTable table = table(backend, build, FIRST)) {
       assertTrue(table.sizeInBytes() >= 3000 * 5);
       Runnable task =
           () -> {
             try (JoinTable.Prober prober = table.prober(build.types(), FIRST, null, true)) {
-              Checks.inOrder(expected, pairs(provider.open(), prober, build, build.types(), false), "a thread's pairs");
+              Checks.inOrder(
+                  expected,
+                  pairs(provider.open(), prober, build, build.types(), false),
+                  "a thread's pairs");
             }
           };
-      Stream.generate(() -> CompletableFuture.runAsync(task, work -> new Thread(work).start())).limit(3).toList().forEach(CompletableFuture::join);
+      Stream.generate(() -> CompletableFuture.runAsync(task, work -> new Thread(work).start()))
+          .limit(3)
+          .toList()
+          .forEach(CompletableFuture::join);
     }
   }
 }

@@ -1,19 +1,20 @@
 package dev.longbow.it.contract;
 
-import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import dev.longbow.core.vector.Scratch;
-import dev.longbow.core.vector.Vector;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.Evaluator;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 class LoadContractTest {
   @OnEachBackend
@@ -21,23 +22,36 @@ class LoadContractTest {
     List<DataType> types = Checks.held(backend, Values.ALL_TYPES);
     for (int length : Rows.LENGTHS) {
       Rows input = Rows.random(types, length, length);
-      Checks.inOrder(input.plain(), input.through(backend, types, chunk -> chunk), length + " rows");
+      Checks.inOrder(
+          input.plain(), input.through(backend, types, chunk -> chunk), length + " rows");
     }
   }
 
   @OnEachBackend
   void holdsTheCommonTypes(Backend backend) {
     assertTrue(backend.batchRows() > 0);
-    for (String type : List.of("boolean", "int", "long", "double", "date", "timestamp", "decimal(12,2)", "decimal(38,6)", "string")) {
+    for (String type :
+        List.of(
+            "boolean",
+            "int",
+            "long",
+            "double",
+            "date",
+            "timestamp",
+            "decimal(12,2)",
+            "decimal(38,6)",
+            "string")) {
       assertTrue(backend.supports(DataType.fromDDL(type)), type);
     }
   }
 
   @OnEachBackend
   void keepsLongRunsInOrderAndLeavesTheSourceOpen(Backend backend) {
-    Rows input = Rows.random(List.of(DataTypes.StringType, DataTypes.LongType), 40_000, 1).numbered();
+    Rows input =
+        Rows.random(List.of(DataTypes.StringType, DataTypes.LongType), 40_000, 1).numbered();
     Source source = new Source(input, new Random(1));
-    Checks.inOrder(input.plain(), Rows.read(backend.load(source, input.types()), input.types()), "load");
+    Checks.inOrder(
+        input.plain(), Rows.read(backend.load(source, input.types()), input.types()), "load");
     assertFalse(source.isClosed());
   }
 
@@ -46,7 +60,8 @@ class LoadContractTest {
     Rows input = Rows.random(List.of(), 300, 2);
     try (Evaluator all = backend.filter(new Expr.Literal(true, DataTypes.BooleanType));
         Evaluator none = backend.project(List.of())) {
-      assertEquals(300, input.through(backend, List.of(), chunk -> none.apply(all.apply(chunk))).size());
+      assertEquals(
+          300, input.through(backend, List.of(), chunk -> none.apply(all.apply(chunk))).size());
     }
     Checks.expression(backend, input, Calls.integer(3));
   }
@@ -61,7 +76,8 @@ class LoadContractTest {
             Batch batch = filter.apply(chunk).toHost();
             for (int step = 1; step <= 3; step++) {
               int stride = step;
-              int[] rows = IntStream.range(0, batch.rows()).map(row -> row / stride * stride).toArray();
+              int[] rows =
+                  IntStream.range(0, batch.rows()).map(row -> row / stride * stride).toArray();
               Vector taken = batch.column(0, rows, rows.length, new Scratch());
               for (int i = 0; i < rows.length; i++) {
                 assertEquals(batch.column(0).value(rows[i]), taken.value(i));

@@ -1,23 +1,28 @@
 package dev.longbow.it.contract;
 
-import java.util.ArrayList;
-import dev.longbow.core.backend.Backend;
-import java.util.Comparator;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import dev.longbow.core.vector.SortKey;
-import dev.longbow.core.backend.TopN;
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.TopN;
+import dev.longbow.core.vector.SortKey;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+
 /** The sorter and top-N. Rows are numbered, so the order of ties is checked too. */
 class OrderContractTest {
   private static void checkSort(Backend backend, Rows input, List<SortKey> order) {
-    Rows expected = new Rows(input.types(), input.rows().stream().sorted(Reference.ordering(order)).toList());
-    Checks.inOrder(expected.plain(), input.into(backend, input.types(), backend.sorter(input.types(), order)), order + " of " + input.types());
+    Rows expected =
+        new Rows(input.types(), input.rows().stream().sorted(Reference.ordering(order)).toList());
+    Checks.inOrder(
+        expected.plain(),
+        input.into(backend, input.types(), backend.sorter(input.types(), order)),
+        order + " of " + input.types());
   }
 
   private static void checkTopN(Backend backend, Rows input, TopN spec) {
@@ -27,7 +32,9 @@ class OrderContractTest {
       group.sort(ordering);
       int rank = 0;
       for (int row = 0; row < group.size(); row++) {
-        if (row == 0 || spec.ranking() == TopN.Ranking.ROW_NUMBER || ordering.compare(group.get(row - 1), group.get(row)) != 0) {
+        if (row == 0
+            || spec.ranking() == TopN.Ranking.ROW_NUMBER
+            || ordering.compare(group.get(row - 1), group.get(row)) != 0) {
           rank = spec.ranking() == TopN.Ranking.DENSE_RANK ? rank + 1 : row + 1;
         }
         if (rank <= spec.limit()) {
@@ -35,7 +42,10 @@ class OrderContractTest {
         }
       }
     }
-    Checks.anyOrder(new Rows(input.types(), expected).plain(), input.into(backend, input.types(), backend.topN(input.types(), spec)), spec + " of " + input.types());
+    Checks.anyOrder(
+        new Rows(input.types(), expected).plain(),
+        input.into(backend, input.types(), backend.topN(input.types(), spec)),
+        spec + " of " + input.types());
   }
 
   private static List<SortKey> directions(int column) {
@@ -62,10 +72,22 @@ class OrderContractTest {
     List<DataType> types = Checks.held(backend, Values.KEY_TYPES);
     Random random = new Random(2);
     for (int seed = 0; seed < 60; seed++) {
-      Rows input = Rows.random(random.ints(5, 0, types.size()).mapToObj(types::get).toList(), 300, seed).numbered();
-      List<SortKey> order = IntStream.range(0, 1 + random.nextInt(3)).mapToObj(column -> directions(column).get(random.nextInt(4))).toList();
+      Rows input =
+          Rows.random(random.ints(5, 0, types.size()).mapToObj(types::get).toList(), 300, seed)
+              .numbered();
+      List<SortKey> order =
+          IntStream.range(0, 1 + random.nextInt(3))
+              .mapToObj(column -> directions(column).get(random.nextInt(4)))
+              .toList();
       checkSort(backend, input, order);
-      checkTopN(backend, input, new TopN(List.of(4, 3).subList(0, random.nextInt(3)), order, TopN.Ranking.values()[seed % 3], List.of(1, 2, 7, Integer.MAX_VALUE).get(random.nextInt(4))));
+      checkTopN(
+          backend,
+          input,
+          new TopN(
+              List.of(4, 3).subList(0, random.nextInt(3)),
+              order,
+              TopN.Ranking.values()[seed % 3],
+              List.of(1, 2, 7, Integer.MAX_VALUE).get(random.nextInt(4))));
     }
   }
 
@@ -82,7 +104,10 @@ class OrderContractTest {
   @OnEachBackend
   void keepsTheRightRowsOfLongInputs(Backend backend) {
     // In one direction every row beats those before it; in the other none does.
-    Rows input = Rows.generate(List.of(IntegerType, LongType), 20_000, row -> new Object[] {row % 13, row / 40L}).numbered();
+    Rows input =
+        Rows.generate(
+                List.of(IntegerType, LongType), 20_000, row -> new Object[] {row % 13, row / 40L})
+            .numbered();
     for (boolean ascending : List.of(true, false)) {
       List<SortKey> order = List.of(new SortKey(1, ascending, true));
       checkSort(backend, input, order);

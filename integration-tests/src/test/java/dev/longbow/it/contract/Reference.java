@@ -1,17 +1,17 @@
 package dev.longbow.it.contract;
 
-import java.util.TreeMap;
-import java.util.ArrayList;
 import dev.longbow.core.expr.Builtin;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.SortKey;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.longbow.core.expr.Expr;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.SortKey;
-import org.apache.spark.unsafe.types.UTF8String;
+import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Expressions and orderings, one row at a time and as plainly as they can be written. */
 final class Reference {
@@ -106,14 +106,18 @@ final class Reference {
     for (SortKey key : keys) {
       Comparator<Object> ascending = Values::compare;
       Comparator<Object> values = key.ascending() ? ascending : ascending.reversed();
-      all = all.thenComparing(row -> row[key.column()], key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+      all =
+          all.thenComparing(
+              row -> row[key.column()],
+              key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
     }
     return all;
   }
 
   /** The rows of each group, in their order. */
   static Collection<List<Object[]>> groups(Rows input, List<Integer> keys) {
-    Map<Object[], List<Object[]>> groups = new TreeMap<>(ordering(keys.stream().map(key -> new SortKey(key, true, true)).toList()));
+    Map<Object[], List<Object[]>> groups =
+        new TreeMap<>(ordering(keys.stream().map(key -> new SortKey(key, true, true)).toList()));
     input.rows().forEach(row -> groups.computeIfAbsent(row, first -> new ArrayList<>()).add(row));
     return groups.values();
   }

@@ -1,14 +1,14 @@
 package dev.longbow.it.contract;
 
 import dev.longbow.core.backend.AggregateCall;
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 
 /** Each {@link AggregateCall.Kind} as its Javadoc words it. */
 final class ReferenceAggregates {
@@ -18,10 +18,18 @@ final class ReferenceAggregates {
     List<DataType> types = new ArrayList<>(keys.stream().map(input.types()::get).toList());
     calls.forEach(call -> types.addAll(call.outputs()));
     List<Object[]> result = new ArrayList<>();
-    for (List<Object[]> group : keys.isEmpty() ? List.of(input.rows()) : Reference.groups(input, keys)) {
+    for (List<Object[]> group :
+        keys.isEmpty() ? List.of(input.rows()) : Reference.groups(input, keys)) {
       Object[] row = keys.stream().map(key -> group.get(0)[key]).toArray();
       for (AggregateCall call : calls) {
-        row = Rows.concat(row, apply(call, group.stream().map(all -> call.arguments().stream().map(i -> all[i]).toArray()).toList()));
+        row =
+            Rows.concat(
+                row,
+                apply(
+                    call,
+                    group.stream()
+                        .map(all -> call.arguments().stream().map(i -> all[i]).toArray())
+                        .toList()));
       }
       result.add(row);
     }
@@ -29,19 +37,29 @@ final class ReferenceAggregates {
   }
 
   private static Object[] apply(AggregateCall call, List<Object[]> rows) {
-    List<Object[]> present = rows.stream().filter(row -> row.length == 0 || row[0] != null).toList();
+    List<Object[]> present =
+        rows.stream().filter(row -> row.length == 0 || row[0] != null).toList();
     Stream<Object[]> counting = rows.stream().filter(row -> Boolean.TRUE.equals(row[1]));
     Stream<Object[]> keyed = rows.stream().filter(row -> row[1] != null);
     return switch (call.kind()) {
       case COUNT -> new Object[] {(long) present.size()};
       case SUM -> new Object[] {present.isEmpty() ? null : sum(present)};
-      case DECIMAL_SUM -> decimalSum(present, counting.findAny().isPresent(), (DecimalType) call.outputs().get(0));
-      case MIN -> present.stream().reduce((a, b) -> Values.compare(b[0], a[0]) < 0 ? b : a).orElse(new Object[1]);
-      case MAX -> present.stream().reduce((a, b) -> Values.compare(b[0], a[0]) > 0 ? b : a).orElse(new Object[1]);
+      case DECIMAL_SUM ->
+          decimalSum(present, counting.findAny().isPresent(), (DecimalType) call.outputs().get(0));
+      case MIN ->
+          present.stream()
+              .reduce((a, b) -> Values.compare(b[0], a[0]) < 0 ? b : a)
+              .orElse(new Object[1]);
+      case MAX ->
+          present.stream()
+              .reduce((a, b) -> Values.compare(b[0], a[0]) > 0 ? b : a)
+              .orElse(new Object[1]);
       case FIRST -> counting.findFirst().orElse(new Object[] {null, false});
       case LAST -> counting.reduce((a, b) -> b).orElse(new Object[] {null, false});
-      case MIN_BY -> keyed.reduce((a, b) -> Values.compare(b[1], a[1]) <= 0 ? b : a).orElse(new Object[2]);
-      case MAX_BY -> keyed.reduce((a, b) -> Values.compare(b[1], a[1]) >= 0 ? b : a).orElse(new Object[2]);
+      case MIN_BY ->
+          keyed.reduce((a, b) -> Values.compare(b[1], a[1]) <= 0 ? b : a).orElse(new Object[2]);
+      case MAX_BY ->
+          keyed.reduce((a, b) -> Values.compare(b[1], a[1]) >= 0 ? b : a).orElse(new Object[2]);
       case MOMENTS -> keyed.reduce(new Object[] {0.0, 0.0, 0.0}, ReferenceAggregates::mergeMoments);
     };
   }
@@ -54,8 +72,11 @@ final class ReferenceAggregates {
   }
 
   private static Object[] decimalSum(List<Object[]> rows, boolean overflowed, DecimalType type) {
-    Optional<BigDecimal> sum = rows.stream().map(row -> ((Decimal) row[0]).toJavaBigDecimal()).reduce(BigDecimal::add);
-    if (overflowed || sum.filter(value -> value.setScale(type.scale()).precision() > type.precision()).isPresent()) {
+    Optional<BigDecimal> sum =
+        rows.stream().map(row -> ((Decimal) row[0]).toJavaBigDecimal()).reduce(BigDecimal::add);
+    if (overflowed
+        || sum.filter(value -> value.setScale(type.scale()).precision() > type.precision())
+            .isPresent()) {
       return new Object[] {null, true};
     }
     return new Object[] {sum.map(Decimal::apply).orElse(null), false};

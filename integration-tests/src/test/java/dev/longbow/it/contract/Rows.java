@@ -1,27 +1,28 @@
 package dev.longbow.it.contract;
 
-import dev.longbow.core.backend.Accumulator;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.backend.Chunk;
-import dev.longbow.core.backend.ChunkStream;
-import java.util.function.Consumer;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+
+import dev.longbow.core.backend.Accumulator;
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.Chunk;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.backend.Evaluator;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** A table of Catalyst's values: the input of a test, or the answer that it expects. */
 record Rows(List<DataType> types, List<Object[]> rows) {
@@ -30,7 +31,8 @@ record Rows(List<DataType> types, List<Object[]> rows) {
 
   static Rows random(List<DataType> types, int count, long seed) {
     Random random = new Random(seed);
-    return generate(types, count, row -> types.stream().map(type -> Values.orNull(type, random)).toArray());
+    return generate(
+        types, count, row -> types.stream().map(type -> Values.orNull(type, random)).toArray());
   }
 
   static Rows generate(List<DataType> types, int count, IntFunction<Object[]> row) {
@@ -40,7 +42,10 @@ record Rows(List<DataType> types, List<Object[]> rows) {
   /** From values listed row after row. */
   static Rows of(List<DataType> types, @Nullable Object... values) {
     int width = types.size();
-    return generate(types, values.length / width, row -> Arrays.copyOfRange(values, row * width, (row + 1) * width));
+    return generate(
+        types,
+        values.length / width,
+        row -> Arrays.copyOfRange(values, row * width, (row + 1) * width));
   }
 
   static Object[] concat(Object[] left, @Nullable Object... right) {
@@ -67,7 +72,10 @@ record Rows(List<DataType> types, List<Object[]> rows) {
 
   /** With one more column, computed from the row's number. */
   Rows with(DataType type, IntFunction<@Nullable Object> value) {
-    return generate(concat(types, List.of(type)), size(), row -> concat(rows.get(row), new Object[] {value.apply(row)}));
+    return generate(
+        concat(types, List.of(type)),
+        size(),
+        row -> concat(rows.get(row), new Object[] {value.apply(row)}));
   }
 
   Rows numbered() {
@@ -79,7 +87,9 @@ record Rows(List<DataType> types, List<Object[]> rows) {
   }
 
   private static List<Object> plain(List<DataType> types, IntFunction<@Nullable Object> value) {
-    return IntStream.range(0, types.size()).mapToObj(i -> Values.plain(value.apply(i), types.get(i))).toList();
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> Values.plain(value.apply(i), types.get(i)))
+        .toList();
   }
 
   /** Copies a chunk's rows, checking its shape and types. */
@@ -91,7 +101,9 @@ record Rows(List<DataType> types, List<Object[]> rows) {
       assertEquals(types.get(column), batch.column(column).dataType());
       assertEquals(batch.rows(), batch.column(column).size());
     }
-    return IntStream.range(0, batch.rows()).mapToObj(row -> plain(types, column -> batch.column(column).value(row))).toList();
+    return IntStream.range(0, batch.rows())
+        .mapToObj(row -> plain(types, column -> batch.column(column).value(row)))
+        .toList();
   }
 
   /** Reads and closes a stream. */
@@ -113,7 +125,8 @@ record Rows(List<DataType> types, List<Object[]> rows) {
     int start = 0;
     do {
       int end = Math.min(size(), start + random.nextInt(size() / 2 + 2));
-      try (ChunkStream chunks = backend.load(new Source(new Rows(types, rows.subList(start, end)), random), types);
+      try (ChunkStream chunks =
+              backend.load(new Source(new Rows(types, rows.subList(start, end)), random), types);
           Evaluator none = backend.filter(new Expr.Literal(false, DataTypes.BooleanType))) {
         for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
           if (random.nextInt(4) == 0) {

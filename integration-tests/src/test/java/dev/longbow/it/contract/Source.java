@@ -1,28 +1,29 @@
 package dev.longbow.it.contract;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DictionaryVector;
 import dev.longbow.core.vector.DoubleVector;
-import java.util.HashMap;
 import dev.longbow.core.vector.Int128Vector;
-import java.util.stream.IntStream;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.ListVector;
 import dev.longbow.core.vector.LongVector;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows as the most awkward batches that the contract allows: of any length, flat or encoded, with
@@ -57,7 +58,10 @@ final class Source implements BatchStream {
     if (position == table.size()) {
       return null;
     }
-    int wanted = random.nextInt(3) == 0 ? Rows.LENGTHS.get(random.nextInt(Rows.LENGTHS.size())) : 1 + random.nextInt(table.size());
+    int wanted =
+        random.nextInt(3) == 0
+            ? Rows.LENGTHS.get(random.nextInt(Rows.LENGTHS.size()))
+            : 1 + random.nextInt(table.size());
     int count = Math.min(wanted, table.size() - position);
     for (int column = 0; column < table.types().size(); column++) {
       lent.add(vector(column, count));
@@ -76,7 +80,10 @@ final class Source implements BatchStream {
     }
     if (Storage.isKey(type) && random.nextInt(3) == 0) {
       // Entry 0 is unused, and a value has as many entries as rows.
-      int[] ids = IntStream.range(0, count + 3).map(row -> Math.min(position + row + 1, table.size())).toArray();
+      int[] ids =
+          IntStream.range(0, count + 3)
+              .map(row -> Math.min(position + row + 1, table.size()))
+              .toArray();
       if (!dictionaries.containsKey(column) || random.nextBoolean()) {
         dictionaries.put(column, filled(column, 0, table.size()));
       }
@@ -84,9 +91,15 @@ final class Source implements BatchStream {
     }
     Vector filled = filled(column, position, count);
     if (filled instanceof BytesVector bytes) {
-      return new BytesVector(type, count, Arrays.copyOfRange(bytes.offsets(), 1, count + 2), bytes.data(), anyNull ? nulls : null);
+      return new BytesVector(
+          type,
+          count,
+          Arrays.copyOfRange(bytes.offsets(), 1, count + 2),
+          bytes.data(),
+          anyNull ? nulls : null);
     }
-    return filled.take(IntStream.rangeClosed(1, count).toArray(), count, anyNull ? nulls : null, new Scratch());
+    return filled.take(
+        IntStream.rangeClosed(1, count).toArray(), count, anyNull ? nulls : null, new Scratch());
   }
 
   /** A random value and then the rows, with random values in place of nulls. */
@@ -141,7 +154,9 @@ final class Source implements BatchStream {
     @Override
     public Vector column(int ordinal, int[] wanted, int count, Scratch into) {
       for (int i = 0; i < count; i++) {
-        assertTrue(wanted[i] < rows && (i == 0 || wanted[i - 1] <= wanted[i]), "the rows asked of a batch never decrease");
+        assertTrue(
+            wanted[i] < rows && (i == 0 || wanted[i - 1] <= wanted[i]),
+            "the rows asked of a batch never decrease");
       }
       return Batch.super.column(ordinal, wanted, count, into);
     }

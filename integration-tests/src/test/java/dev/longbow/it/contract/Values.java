@@ -1,56 +1,72 @@
 package dev.longbow.it.contract;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.ArrayType;
-import java.util.Arrays;
+import static org.apache.spark.sql.types.DataTypes.BinaryType;
+import static org.apache.spark.sql.types.DataTypes.BooleanType;
+import static org.apache.spark.sql.types.DataTypes.ByteType;
+import static org.apache.spark.sql.types.DataTypes.DateType;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
+import static org.apache.spark.sql.types.DataTypes.FloatType;
+import static org.apache.spark.sql.types.DataTypes.IntegerType;
+import static org.apache.spark.sql.types.DataTypes.LongType;
+import static org.apache.spark.sql.types.DataTypes.NullType;
+import static org.apache.spark.sql.types.DataTypes.ShortType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
+import static org.apache.spark.sql.types.DataTypes.TimestampNTZType;
+import static org.apache.spark.sql.types.DataTypes.TimestampType;
+import static org.apache.spark.sql.types.DataTypes.createArrayType;
+import static org.apache.spark.sql.types.DataTypes.createDayTimeIntervalType;
+import static org.apache.spark.sql.types.DataTypes.createDecimalType;
+import static org.apache.spark.sql.types.DataTypes.createMapType;
+import static org.apache.spark.sql.types.DataTypes.createYearMonthIntervalType;
+
+import dev.longbow.core.vector.Storage;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-import dev.longbow.core.vector.Storage;
-import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
-import static org.apache.spark.sql.types.DataTypes.BooleanType;
-import static org.apache.spark.sql.types.DataTypes.ByteType;
-import static org.apache.spark.sql.types.DataTypes.ShortType;
-import static org.apache.spark.sql.types.DataTypes.IntegerType;
-import static org.apache.spark.sql.types.DataTypes.LongType;
-import static org.apache.spark.sql.types.DataTypes.FloatType;
-import static org.apache.spark.sql.types.DataTypes.DoubleType;
-import static org.apache.spark.sql.types.DataTypes.DateType;
-import static org.apache.spark.sql.types.DataTypes.TimestampType;
-import static org.apache.spark.sql.types.DataTypes.TimestampNTZType;
-import static org.apache.spark.sql.types.DataTypes.StringType;
-import static org.apache.spark.sql.types.DataTypes.BinaryType;
-import static org.apache.spark.sql.types.DataTypes.NullType;
-import static org.apache.spark.sql.types.DataTypes.createYearMonthIntervalType;
-import static org.apache.spark.sql.types.DataTypes.createDayTimeIntervalType;
-import static org.apache.spark.sql.types.DataTypes.createArrayType;
-import static org.apache.spark.sql.types.DataTypes.createMapType;
-import static org.apache.spark.sql.types.DataTypes.createDecimalType;
-
-import java.time.LocalDate;
-import java.util.HexFormat;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.jspecify.annotations.Nullable;
 
 /** Catalyst's values: making them, and ordering them without the product's help. */
 final class Values {
   static final List<DataType> KEY_TYPES =
       List.of(
-          BooleanType, ByteType, ShortType, IntegerType, LongType, FloatType, DoubleType, DateType,
-          TimestampType, TimestampNTZType, createYearMonthIntervalType(), createDayTimeIntervalType(),
-          decimal(7, 2), decimal(18, 4), decimal(22, 3), decimal(38, 10), StringType, BinaryType, NullType);
+          BooleanType,
+          ByteType,
+          ShortType,
+          IntegerType,
+          LongType,
+          FloatType,
+          DoubleType,
+          DateType,
+          TimestampType,
+          TimestampNTZType,
+          createYearMonthIntervalType(),
+          createDayTimeIntervalType(),
+          decimal(7, 2),
+          decimal(18, 4),
+          decimal(22, 3),
+          decimal(38, 10),
+          StringType,
+          BinaryType,
+          NullType);
 
   static final List<DataType> ALL_TYPES =
       Stream.concat(
@@ -63,14 +79,51 @@ final class Values {
 
   private static final List<String> TEXTS =
       List.of(
-          "", "a", "A", "ab", "abc", "b", "a\0", "\0", " a ", "a%c", "a_c", "a\nc", "é", "aéc", "日本語",
-          "\uFFFD", "😀", "a😀c", "12345678", "123456789", "0123456789abcdef", "0123456789abcdefg",
-          "0123456789abcdefh", "abc".repeat(40));
+          "",
+          "a",
+          "A",
+          "ab",
+          "abc",
+          "b",
+          "a\0",
+          "\0",
+          " a ",
+          "a%c",
+          "a_c",
+          "a\nc",
+          "é",
+          "aéc",
+          "日本語",
+          "\uFFFD",
+          "😀",
+          "a😀c",
+          "12345678",
+          "123456789",
+          "0123456789abcdef",
+          "0123456789abcdefg",
+          "0123456789abcdefh",
+          "abc".repeat(40));
 
   private static final double[] DOUBLES = {
-    0.0, -0.0, Double.NaN, Double.longBitsToDouble(0xfff8000000000000L), Double.POSITIVE_INFINITY,
-    Double.NEGATIVE_INFINITY, Double.MAX_VALUE, -Double.MAX_VALUE, Double.MIN_VALUE, Float.MAX_VALUE,
-    0.1, -0.5, 2.5, 0x1p31, -0x1p31, 0x1p63, -0x1p63, 128, 1e15
+    0.0,
+    -0.0,
+    Double.NaN,
+    Double.longBitsToDouble(0xfff8000000000000L),
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY,
+    Double.MAX_VALUE,
+    -Double.MAX_VALUE,
+    Double.MIN_VALUE,
+    Float.MAX_VALUE,
+    0.1,
+    -0.5,
+    2.5,
+    0x1p31,
+    -0x1p31,
+    0x1p63,
+    -0x1p63,
+    128,
+    1e15
   };
 
   private Values() {}
@@ -87,17 +140,22 @@ final class Values {
   static @Nullable Object random(DataType type, Random random) {
     if (type instanceof DecimalType decimal) {
       return Decimal.apply(
-          new BigDecimal(unscaled(decimal, random), decimal.scale()), decimal.precision(), decimal.scale());
+          new BigDecimal(unscaled(decimal, random), decimal.scale()),
+          decimal.precision(),
+          decimal.scale());
     }
     if (type instanceof ArrayType array) {
       return new GenericArrayData(
-          IntStream.range(0, random.nextInt(4)).mapToObj(i -> orNull(array.elementType(), random)).toArray());
+          IntStream.range(0, random.nextInt(4))
+              .mapToObj(i -> orNull(array.elementType(), random))
+              .toArray());
     }
     if (type instanceof MapType map) {
       Object[] keys = IntStream.range(0, random.nextInt(3)).boxed().toArray();
       return new ArrayBasedMapData(
           new GenericArrayData(keys),
-          new GenericArrayData(Stream.of(keys).map(key -> orNull(map.valueType(), random)).toArray()));
+          new GenericArrayData(
+              Stream.of(keys).map(key -> orNull(map.valueType(), random)).toArray()));
     }
     if (type instanceof StructType struct) {
       return new GenericInternalRow(
@@ -114,7 +172,9 @@ final class Values {
       case "double" -> floating(random);
       case "string" -> text(string(random));
       case "binary" ->
-          random.nextBoolean() ? text(string(random)).getBytes() : new byte[] {(byte) integer(8, random), -1};
+          random.nextBoolean()
+              ? text(string(random)).getBytes()
+              : new byte[] {(byte) integer(8, random), -1};
       default -> integer(64, random);
     };
   }
@@ -137,7 +197,8 @@ final class Values {
     return switch (random.nextInt(8)) {
       case 0 -> (int) integer(32, random);
       case 1 -> random.nextInt(4_000_000) - 1_000_000;
-      case 2, 3 -> (int) LocalDate.of(1500 + 100 * random.nextInt(8), 3, 1).toEpochDay() - random.nextInt(2);
+      case 2, 3 ->
+          (int) LocalDate.of(1500 + 100 * random.nextInt(8), 3, 1).toEpochDay() - random.nextInt(2);
       default -> random.nextInt(9) - 4;
     };
   }
@@ -161,7 +222,8 @@ final class Values {
         switch (random.nextInt(8)) {
           case 0 -> limit.subtract(BigInteger.ONE);
           case 1, 2 -> new BigInteger(1 + random.nextInt(limit.bitLength()), random);
-          case 3 -> BigInteger.TEN.pow(random.nextInt(type.precision())).multiply(BigInteger.valueOf(5));
+          case 3 ->
+              BigInteger.TEN.pow(random.nextInt(type.precision())).multiply(BigInteger.valueOf(5));
           case 4 -> BigInteger.ONE.shiftLeft(63 + random.nextInt(2));
           default -> BigInteger.valueOf(random.nextInt(4));
         };
@@ -171,7 +233,8 @@ final class Values {
   /** Spark's order of two values of a key type. */
   static int compare(Object left, Object right) {
     if (left instanceof Double || left instanceof Float) {
-      return Double.compare(((Number) left).doubleValue() + 0.0, ((Number) right).doubleValue() + 0.0);
+      return Double.compare(
+          ((Number) left).doubleValue() + 0.0, ((Number) right).doubleValue() + 0.0);
     }
     if (left instanceof Decimal decimal) {
       return decimal.toJavaBigDecimal().compareTo(((Decimal) right).toJavaBigDecimal());
