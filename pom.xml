@@ -165,6 +165,9 @@
             <version>3.5.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>
@@ -191,7 +194,9 @@
             </dependencies>
             <configuration>
               <configLocation>${longbow.root}/config/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <sourceDirectories>
+                <directory>src</directory>
+              </sourceDirectories>
               <consoleOutput>true</consoleOutput>
             </configuration>
             <executions>

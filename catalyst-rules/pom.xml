@@ -21,4 +21,40 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>org.codehaus.plexus</groupId>
+            <artifactId>plexus-compiler-eclipse</artifactId>
+            <version>2.15.0</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <!-- The one class that javac refuses; its Javadoc says why. -->
+            <id>compile-exchange</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compilerId>eclipse</compilerId>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/ecj</root>
+              </compileSourceRoots>
+              <proc>none</proc>
+              <compilerArgs>
+                <arg>-warn:-serial</arg>
+              </compilerArgs>
+              <useIncrementalCompilation>false</useIncrementalCompilation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,8 @@
 package dev.longbow;
 
+import dev.longbow.rules.parquet.ParquetRules;
+import dev.longbow.rules.sql.SqlRules;
+import dev.longbow.rules.OperatorRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -8,6 +11,9 @@ import scala.runtime.BoxedUnit;
 public final class LongbowExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    SqlRules.inject(extensions);
+    ParquetRules.inject(extensions);
+    OperatorRules.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

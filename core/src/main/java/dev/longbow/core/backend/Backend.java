@@ -22,6 +22,11 @@ public interface Backend {
   /** The most rows that a source should put in one batch. */
   int batchRows();
 
+  /** The {@link Accumulator#sizeInBytes} past which a kernel is drained, whatever Spark grants. */
+  default long accumulatorLimit() {
+    return Long.MAX_VALUE;
+  }
+
   /** Whether chunks can hold a column of this type. */
   boolean supports(DataType type);
 

@@ -26,8 +26,11 @@ public interface JoinTable extends AutoCloseable {
     /** The probe rows with one more boolean column: whether the row has a match. */
     Chunk flag(Chunk probe);
 
+    /** The probe rows that have a match, in order: a flag and a filter on it, in one pass. */
+    Chunk matching(Chunk probe);
+
     /**
-     * All build rows with one more boolean column: whether either method above met a match of the
+     * All build rows with one more boolean column: whether a method above met a match of the
      * row. Only for a prober that marks them.
      */
     ChunkStream flaggedBuildRows();

@@ -24,6 +24,11 @@ public interface Batch {
     return column(ordinal).take(rows, count, into);
   }
 
+  /** False only if the column certainly has no null. Answered without reading the column. */
+  default boolean mayHaveNulls(int ordinal) {
+    return true;
+  }
+
   static Batch of(int rows, List<Vector> columns) {
     return new VectorBatch(rows, columns);
   }

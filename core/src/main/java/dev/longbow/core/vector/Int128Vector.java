@@ -28,6 +28,10 @@ public final class Int128Vector extends Vector {
     return low;
   }
 
+  public BigInteger unscaled(int row) {
+    return new BigInteger(ByteBuffer.allocate(16).putLong(high[row]).putLong(low[row]).array());
+  }
+
   @Override
   public Int128Vector take(int[] rows, int count, boolean @Nullable [] taken, Scratch into) {
     return new Int128Vector(
@@ -45,8 +49,7 @@ public final class Int128Vector extends Vector {
         high[row] == low[row] >> 63
             ? BigDecimal.valueOf(low[row], decimal.scale())
             : new BigDecimal(
-                new BigInteger(
-                    ByteBuffer.allocate(16).putLong(high[row]).putLong(low[row]).array()),
+                unscaled(row),
                 decimal.scale());
     return Decimal.apply(value, decimal.precision(), decimal.scale());
   }

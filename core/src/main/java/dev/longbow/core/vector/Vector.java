@@ -26,6 +26,7 @@ public abstract sealed class Vector extends ColumnVector
         StructVector {
   private final int size;
   private final boolean @Nullable [] nulls;
+  private int nullCount = -1;
 
   Vector(DataType type, int size, boolean @Nullable [] nulls) {
     super(type);
@@ -83,11 +84,15 @@ public abstract sealed class Vector extends ColumnVector
 
   @Override
   public final int numNulls() {
-    int count = 0;
-    for (int row = 0; nulls != null && row < size; row++) {
-      count += nulls[row] ? 1 : 0;
+    // Spark asks once for every array that it copies out of a list's elements.
+    if (nullCount < 0) {
+      int count = 0;
+      for (int row = 0; nulls != null && row < size; row++) {
+        count += nulls[row] ? 1 : 0;
+      }
+      nullCount = count;
     }
-    return count;
+    return nullCount;
   }
 
   @Override

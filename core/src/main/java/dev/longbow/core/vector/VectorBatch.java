@@ -13,4 +13,9 @@ record VectorBatch(int rows, List<Vector> columns) implements Batch {
   public Vector column(int ordinal) {
     return columns.get(ordinal);
   }
+
+  @Override
+  public boolean mayHaveNulls(int ordinal) {
+    return columns.get(ordinal).nulls() != null;
+  }
 }

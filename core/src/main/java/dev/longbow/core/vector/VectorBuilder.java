@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGettersReader;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.DataType;
@@ -151,7 +152,7 @@ public final class VectorBuilder {
 
   /** Appends one field of a Spark row, or one element of a Spark array. */
   public void appendFrom(SpecializedGetters source, int ordinal) {
-    appendValue(source.isNullAt(ordinal) ? null : source.get(ordinal, type));
+    appendValue(SpecializedGettersReader.read(source, ordinal, type, true, false));
   }
 
   /** Appends a Catalyst value of this column's type. */

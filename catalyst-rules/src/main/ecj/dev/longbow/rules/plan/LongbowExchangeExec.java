@@ -1,0 +1,145 @@
+package dev.longbow.rules.plan;
+
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import scala.collection.immutable.Seq;
+import java.io.Serializable;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.Tuple2;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import scala.collection.immutable.Map;
+import scala.collection.immutable.ArraySeq;
+import scala.math.BigInt;
+
+/**
+ * Shuffles batches. It extends Spark's node, from which it takes all that adaptive execution expects
+ * of an exchange.
+ *
+ * <p>javac rejects every subclass of Spark's {@code Exchange}, whose final {@code
+ * withNewChildrenInternal} has an erased signature. So the Eclipse compiler builds this one class
+ * first, and the work lies behind {@link Transport}.
+ */
+public final class LongbowExchangeExec extends ShuffleExchangeExec {
+  /** Packs batches into the rows that Spark's shuffle carries, and unpacks them. */
+  public interface Transport extends Serializable {
+    RDD<InternalRow> pack(ShuffleExchangeExec exchange);
+
+    ShuffleDependency<Object, InternalRow, InternalRow> shuffle(ShuffleExchangeExec exchange);
+
+    RDD<ColumnarBatch> unpack(ShuffleExchangeExec exchange, RDD<InternalRow> packed);
+  }
+
+  private static final String ROWS = "numOutputRows";
+
+  private final Transport transport;
+  private volatile @Nullable Map<String, SQLMetric> metrics;
+  private transient @Nullable RDD<InternalRow> packed;
+  private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
+
+  public LongbowExchangeExec(
+      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> advisorySize, Transport transport) {
+    super(partitioning, child, origin, advisorySize);
+    this.transport = transport;
+  }
+
+  @Override
+  public synchronized RDD<InternalRow> inputRDD() {
+    if (packed == null) {
+      packed = transport.pack(this);
+    }
+    return packed;
+  }
+
+  @Override
+  public synchronized ShuffleDependency<Object, InternalRow, InternalRow> shuffleDependency() {
+    if (dependency == null) {
+      dependency = transport.shuffle(this);
+    }
+    return dependency;
+  }
+
+  /** Spark declares rows here, but takes what it gets as batches when the exchange is columnar. */
+  @Override
+  @SuppressWarnings("unchecked")
+  public RDD<InternalRow> getShuffleRDD(ShufflePartitionSpec[] specs) {
+    RDD<?> batches = transport.unpack(this, super.getShuffleRDD(specs));
+    return (RDD<InternalRow>) batches;
+  }
+
+  @Override
+  public RDD<ColumnarBatch> doExecuteColumnar() {
+    return transport.unpack(this, super.doExecute());
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    throw new IllegalStateException(nodeName() + " yields batches, not rows");
+  }
+
+  /** Spark's own count would be that of the packed rows. */
+  @Override
+  public Statistics runtimeStatistics() {
+    Statistics counted = super.runtimeStatistics();
+    return counted.copy(counted.sizeInBytes(), Option.apply(BigInt.apply(longMetric(ROWS).value())), counted.attributeStats(), counted.isRuntime());
+  }
+
+  /** Never waits for the node's lock once made, as a sampling job can hold that for long. */
+  @Override
+  @SuppressWarnings("unchecked")
+  public Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      synchronized (this) {
+        if (metrics == null) {
+          metrics = super.metrics().$plus(new Tuple2<>(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows")));
+        }
+      }
+    }
+    return metrics;
+  }
+
+  @Override
+  public boolean supportsColumnar() {
+    return true;
+  }
+
+  @Override
+  public String nodeName() {
+    return "LongbowExchange";
+  }
+
+  @Override
+  public Seq<Object> otherCopyArgs() {
+    return ArraySeq.unsafeWrapArray(new Object[] {transport});
+  }
+
+  @Override
+  public ShuffleExchangeExec withNewChildInternal(SparkPlan newChild) {
+    return new LongbowExchangeExec(outputPartitioning(), newChild, shuffleOrigin(), advisoryPartitionSize(), transport);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof LongbowExchangeExec;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LongbowExchangeExec && super.equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode() + 1;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.longbow.rules;
+
+import dev.longbow.rules.plan.LongbowExchangeExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import java.util.ArrayDeque;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import java.util.Deque;
+import org.apache.spark.sql.execution.InputAdapter;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.longbow.rules.plan.LongbowExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import java.util.Set;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.ExtendedExplainGenerator;
+
+/** The section of EXPLAIN that lists Longbow's operators, and each node left to Spark with why. */
+public final class Explanation implements ExtendedExplainGenerator {
+  @Override
+  public String title() {
+    return "Longbow";
+  }
+
+  @Override
+  public String generateExtendedInfo(SparkPlan plan) {
+    Settings settings = new Settings(plan.conf());
+    if (!settings.isOn(Settings.ENABLED)) {
+      return "Left to Spark: everything, as " + Settings.ENABLED.key() + " is false\n";
+    }
+    Set<String> operators = new LinkedHashSet<>();
+    Set<String> declined = new LinkedHashSet<>();
+    explain(plan, settings, operators, declined);
+    StringBuilder text = new StringBuilder("Operators: ");
+    text.append(operators.isEmpty() ? "none" : String.join(", ", operators)).append('\n');
+    declined.forEach(line -> text.append("Left to Spark: ").append(line).append('\n'));
+    return text.toString();
+  }
+
+  /** Stages that have not run still hold Spark's nodes, so the rewrite is tried on them here. */
+  private static void explain(SparkPlan plan, Settings settings, Set<String> operators, Set<String> declined) {
+    Rewriter rewriter = new Rewriter(settings, (node, reason) -> declined.add(node.nodeName() + " (" + reason + ")"));
+    Deque<SparkPlan> pending = new ArrayDeque<>(List.of(rewriter.rewrite(withoutWrappers(plan))));
+    while (!pending.isEmpty()) {
+      SparkPlan node = pending.pop();
+      if (node instanceof AdaptiveSparkPlanExec adaptive) {
+        explain(adaptive.executedPlan(), settings, operators, declined);
+      } else if (node instanceof QueryStageExec stage) {
+        explain(stage.plan(), settings, operators, declined);
+      } else if (node instanceof LongbowExec || node instanceof LongbowExchangeExec) {
+        operators.add(node.nodeName());
+      } else if (node.children().nonEmpty() && !node.supportsColumnar() && !(node instanceof BroadcastExchangeLike) && Replacements.of(node) == null) {
+        declined.add(node.nodeName() + " (Longbow has no such operator)");
+      }
+      pending.addAll(Scala.list(node.children()));
+    }
+  }
+
+  private static SparkPlan withoutWrappers(SparkPlan plan) {
+    boolean wraps = plan instanceof WholeStageCodegenExec || plan instanceof InputAdapter
+        || plan instanceof ColumnarToRowExec || plan instanceof RowToColumnarExec;
+    return wraps ? withoutWrappers(plan.children().head()) : plan.mapChildren(Explanation::withoutWrappers);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.longbow.rules;
+
+import dev.longbow.rules.plan.LongbowExchangeExec;
+import java.util.ArrayList;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.execution.FilterExec;
+import java.util.List;
+import dev.longbow.rules.plan.LongbowLocalBuildExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import dev.longbow.core.scan.PrunableScan;
+import dev.longbow.rules.plan.Shape;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+
+/**
+ * Two changes that save Spark jobs, which are most of a short query's time. Both must be made before
+ * Spark adds its exchanges.
+ */
+final class FewerJobs {
+  /** One task sorts this much sooner than a job could sample it. */
+  private static final long SMALL_RESULT_BYTES = 8 << 20;
+
+  private static final long SMALL_SCAN_BYTES = 32 << 20;
+
+  private final Settings settings;
+  private final Eligibility eligibility;
+  private final long maxLocalBytes;
+  private final boolean prunesDynamically;
+
+  FewerJobs(SparkPlan root, Settings settings) {
+    this.settings = settings;
+    eligibility = new Eligibility(settings);
+    maxLocalBytes = Math.max(SMALL_SCAN_BYTES, root.conf().autoBroadcastJoinThreshold());
+    prunesDynamically = root.exists(node -> node.expressions().exists(each -> each.exists(DynamicPruning.class::isInstance)));
+  }
+
+  SparkPlan apply(SparkPlan plan, boolean stopsEarly) {
+    SparkPlan node = plan.mapChildren(child -> apply(child, Eligibility.childStopsEarly(plan, stopsEarly)));
+    if (node instanceof BroadcastHashJoinExec join && settings.isOn(Settings.Operator.LOCAL_BUILD.setting())) {
+      return buildInTasks(join, stopsEarly);
+    }
+    if (node instanceof SortExec sort && sort.global() && isSmallResult(sort.child())) {
+      return sort.withNewChildren(Scala.seq(List.of(new CoalesceExec(1, sort.child()))));
+    }
+    return node;
+  }
+
+  /** Lets executors read a small side themselves, unless pruning needs its broadcast. */
+  private SparkPlan buildInTasks(BroadcastHashJoinExec join, boolean stopsEarly) {
+    int built = join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
+    List<SparkPlan> children = new ArrayList<>(Scala.list(join.children()));
+    SparkPlan side = children.get(built);
+    if (prunesDynamically || join.isNullAwareAntiJoin() || !isSmallScan(side)) {
+      return join;
+    }
+    BroadcastMode mode = ((BroadcastDistribution) join.requiredChildDistribution().apply(built)).mode();
+    children.set(built, new LongbowLocalBuildExec(mode, side, new Shape(side.output(), new BroadcastPartitioning(mode), Scala.seq(List.of()))));
+    SparkPlan local = join.withNewChildren(Scala.seq(children));
+    return eligibility.yieldsBatches(local, stopsEarly) ? local : join;
+  }
+
+  private boolean isSmallScan(SparkPlan plan) {
+    if (plan instanceof FilterExec || plan instanceof ProjectExec) {
+      return isSmallScan(plan.children().head());
+    }
+    return plan instanceof BatchScanExec scan
+        && scan.scan() instanceof PrunableScan files
+        && files.estimateStatistics().sizeInBytes().orElse(Long.MAX_VALUE) <= maxLocalBytes;
+  }
+
+  /** Whether a finished shuffle is small, and nothing above it adds rows. */
+  private static boolean isSmallResult(SparkPlan plan) {
+    if (plan instanceof FilterExec || plan instanceof ProjectExec || plan instanceof BaseAggregateExec) {
+      return isSmallResult(plan.children().head());
+    }
+    return plan instanceof ShuffleQueryStageExec stage
+        && stage.shuffle() instanceof LongbowExchangeExec
+        && stage.isMaterialized()
+        && stage.getRuntimeStatistics().sizeInBytes().longValue() <= SMALL_RESULT_BYTES;
+  }
+}

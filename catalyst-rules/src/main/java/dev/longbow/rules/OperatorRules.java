@@ -1,0 +1,84 @@
+package dev.longbow.rules;
+
+import dev.longbow.rules.plan.LongbowExchangeExec;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/** The three points at which Longbow changes a physical plan. */
+public final class OperatorRules {
+  private static final Logger LOG = LoggerFactory.getLogger(OperatorRules.class);
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+  private OperatorRules() {}
+
+  public static void inject(SparkSessionExtensions extensions) {
+    extensions.injectQueryPostPlannerStrategyRule(session -> rule(session, OperatorRules::beforeExchanges));
+    extensions.injectQueryStagePrepRule(session -> rule(session, OperatorRules::withExchanges));
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return rule(session, (plan, settings) -> new Rewriter(settings, (node, reason) -> {}).rewrite(plan));
+              }
+
+              @Override
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return rule(session, (plan, settings) -> unwrapBroadcasts(plan));
+              }
+            });
+  }
+
+  private static SparkPlan beforeExchanges(SparkPlan plan, Settings settings) {
+    Marks.fence(plan);
+    Marks.noteUnsorted(plan);
+    return new FewerJobs(plan, settings).apply(plan, false);
+  }
+
+  /** Adaptive execution fixes an exchange's kind before the stage below it is rewritten. */
+  private static SparkPlan withExchanges(SparkPlan plan, Settings settings) {
+    Marks.fence(plan);
+    return replaceExchanges(plan, new Eligibility(settings));
+  }
+
+  private static SparkPlan replaceExchanges(SparkPlan plan, Eligibility eligibility) {
+    SparkPlan node = plan.mapChildren(child -> replaceExchanges(child, eligibility));
+    return node.getClass() == ShuffleExchangeExec.class && eligibility.yieldsBatches(node, false)
+        ? Replacements.exchange((ShuffleExchangeExec) node, node.children().head())
+        : node;
+  }
+
+  /** Spark puts a conversion under every columnar node, even where the child is a broadcast. */
+  private static SparkPlan unwrapBroadcasts(SparkPlan plan) {
+    return plan instanceof RowToColumnarExec conversion && conversion.child().outputPartitioning() instanceof BroadcastPartitioning
+        ? unwrapBroadcasts(conversion.child())
+        : plan.mapChildren(OperatorRules::unwrapBroadcasts);
+  }
+
+  private static Rule<SparkPlan> rule(SparkSession session, BiFunction<SparkPlan, Settings, SparkPlan> change) {
+    return new Rule<>() {
+      @Override
+      public SparkPlan apply(SparkPlan plan) {
+        Settings settings = new Settings(session.sessionState().conf());
+        try {
+          return settings.isOn(Settings.ENABLED) ? change.apply(plan, settings) : plan;
+        } catch (LinkageError e) {
+          if (!WARNED.getAndSet(true)) {
+            LOG.warn("This build of Spark differs from Apache's, so Longbow leaves plans to it", e);
+          }
+          return plan;
+        }
+      }
+    };
+  }
+}

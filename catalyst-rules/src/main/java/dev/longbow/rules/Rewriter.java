@@ -1,0 +1,138 @@
+package dev.longbow.rules;
+
+import dev.longbow.rules.parquet.ParquetRules;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FilterExec;
+import java.util.List;
+import dev.longbow.rules.plan.LocalBuildRows;
+import dev.longbow.rules.plan.LongbowSortExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import dev.longbow.rules.plan.Shape;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.UnionExec;
+import dev.longbow.rules.Replacement.Flow;
+
+/** Replaces the eligible nodes of a plan, and restores any ordering that is relied on. */
+final class Rewriter {
+  private final Eligibility eligibility;
+  private final BiConsumer<SparkPlan, String> onDeclined;
+
+  /** How much the order of a node's rows matters to what is above it. */
+  private enum Order {
+    IGNORED,
+    /** It matters if Spark removed a sort of the user's as redundant. */
+    UNKNOWN,
+    REQUIRED
+  }
+
+  private record Needs(Order order, boolean stopsEarly, boolean batches) {}
+
+  Rewriter(Settings settings, BiConsumer<SparkPlan, String> onDeclined) {
+    eligibility = new Eligibility(settings);
+    this.onDeclined = onDeclined;
+  }
+
+  SparkPlan rewrite(SparkPlan root) {
+    Marks.fence(root);
+    Needs needs = new Needs(Order.UNKNOWN, false, false);
+    // At the root of a stage an exchange must stay what it is.
+    if (root instanceof Exchange) {
+      return keep(root, needs);
+    }
+    return rewrite(root, needs);
+  }
+
+  private SparkPlan rewrite(SparkPlan plan, Needs needs) {
+    Eligibility.Verdict verdict = eligibility.judge(plan, needs.stopsEarly);
+    Replacement replacement = verdict.replacement();
+    if (replacement == null) {
+      if (verdict.reason() != null) {
+        onDeclined.accept(plan, verdict.reason());
+      }
+      return keep(plan, needs);
+    }
+    return needs.batches || paysAlone(plan) ? replace(plan, replacement, needs) : keep(plan, needs);
+  }
+
+  /**
+   * Whether a node is worth replacing under a parent that takes rows. Spark's generated code
+   * computes a projection as it makes them, and filters batches that are already decoded as well.
+   */
+  private static boolean paysAlone(SparkPlan plan) {
+    if (plan instanceof ProjectExec project) {
+      return project.projectList().forall(column -> column instanceof Attribute) && isLazy(project.child());
+    }
+    if (plan instanceof FilterExec filter) {
+      return isLazy(filter.child());
+    }
+    return !(plan instanceof ExpandExec || plan instanceof CoalesceExec);
+  }
+
+  /** Whether a node's columns cost nothing until they are used. */
+  private static boolean isLazy(SparkPlan plan) {
+    if (plan instanceof ProjectExec || plan instanceof FilterExec) {
+      return isLazy(plan.children().head());
+    }
+    return LocalBuildRows.isLongbowScan(plan)
+        || (plan instanceof FileSourceScanExec scan && scan.relation().fileFormat().getClass().getPackage().equals(ParquetRules.class.getPackage()))
+        || plan.children().nonEmpty();
+  }
+
+  private SparkPlan replace(SparkPlan plan, Replacement replacement, Needs needs) {
+    List<SparkPlan> inputs = new ArrayList<>();
+    for (SparkPlan input : replacement.inputs()) {
+      Order order =
+          switch (replacement.flow()) {
+            case STREAMS -> needs.order;
+            case STREAMS_SORTED -> Order.REQUIRED;
+            case BLOCKS -> Order.IGNORED;
+            case BLOCKS_IN_ORDER -> Order.UNKNOWN;
+          };
+      boolean stopsEarly = Eligibility.inputStopsEarly(plan, replacement, inputs.size(), needs.stopsEarly);
+      inputs.add(rewrite(input, new Needs(order, stopsEarly, true)));
+    }
+    SparkPlan node = replacement.node().apply(inputs);
+    node.copyTagsFrom(plan);
+    boolean lostOrder = replacement.flow() != Flow.STREAMS && node.outputOrdering().isEmpty() && plan.outputOrdering().nonEmpty();
+    boolean reliedOn = needs.order == Order.REQUIRED || (needs.order == Order.UNKNOWN && !Marks.hasNoSortAbove(plan));
+    if (lostOrder && reliedOn) {
+      node = new LongbowSortExec(plan.outputOrdering(), node, Shape.of(plan));
+      node.copyTagsFrom(plan);
+    }
+    return node;
+  }
+
+  private SparkPlan keep(SparkPlan plan, Needs needs) {
+    boolean stopsEarly = Eligibility.childStopsEarly(plan, needs.stopsEarly);
+    boolean batches =
+        plan instanceof UnionExec ? needs.batches && eligibility.yieldsBatches(plan, needs.stopsEarly) : plan.supportsColumnar();
+    List<SparkPlan> children = new ArrayList<>();
+    for (SparkPlan child : Scala.list(plan.children())) {
+      SparkPlan rewritten = rewrite(child, new Needs(orderOfChild(plan, children.size(), needs.order), stopsEarly, batches));
+      boolean needsRows = plan instanceof UnionExec && Eligibility.promisesPartitioning(plan) && rewritten.supportsColumnar();
+      children.add(needsRows ? new ColumnarToRowExec(rewritten) : rewritten);
+    }
+    return plan.withNewChildren(Scala.seq(children));
+  }
+
+  private static Order orderOfChild(SparkPlan plan, int child, Order above) {
+    
+    if (plan.requiredChildOrdering().apply(child).nonEmpty()) {
+      return Order.REQUIRED;
+    }
+    if (plan instanceof Exchange || plan instanceof SortExec || plan instanceof TakeOrderedAndProjectExec) {
+      return Order.IGNORED;
+    }
+    return above == Order.REQUIRED ? above : Order.UNKNOWN;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.longbow.rules.plan;
+
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import dev.longbow.rules.Scala;
+import scala.collection.immutable.Seq;
+import java.io.Serializable;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** What a node promises its parent. It is taken from the Spark node that was replaced. */
+public record Shape(Seq<Attribute> output, Partitioning partitioning, Seq<SortOrder> ordering)
+    implements Serializable {
+  public static Shape of(SparkPlan plan) {
+    return new Shape(plan.output(), plan.outputPartitioning(), plan.outputOrdering());
+  }
+
+  public Shape orderedBy(Seq<SortOrder> other) {
+    return new Shape(output, partitioning, other);
+  }
+
+  public Shape unordered() {
+    return orderedBy(Scala.seq(List.of()));
+  }
+}

@@ -1,0 +1,334 @@
+package dev.longbow.rules.translate;
+
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import dev.longbow.core.expr.Builtin;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInSum;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import dev.longbow.core.expr.Expr;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import java.util.HashMap;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
+import dev.longbow.rules.Scala;
+import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import dev.longbow.core.vector.Storage;
+import org.apache.spark.sql.catalyst.expressions.Substring;
+import org.apache.spark.sql.catalyst.expressions.Subtract;
+import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.catalyst.expressions.Month;
+import org.apache.spark.sql.catalyst.expressions.Year;
+import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.ObjectType;
+
+/**
+ * Turns Catalyst expressions into {@link Expr}. What no kernel knows becomes a call of Spark's own
+ * code, so only what cannot be evaluated out of Spark's order is declined.
+ */
+public final class Translator {
+  /** A longer CASE would nest too deeply. */
+  private static final int MAX_BRANCHES = 100;
+
+  private static final Map<Class<?>, Expr.Comparison> COMPARISONS =
+      Map.of(
+          EqualTo.class, Expr.Comparison.EQUAL,
+          LessThan.class, Expr.Comparison.LESS,
+          LessThanOrEqual.class, Expr.Comparison.LESS_OR_EQUAL,
+          GreaterThan.class, Expr.Comparison.GREATER,
+          GreaterThanOrEqual.class, Expr.Comparison.GREATER_OR_EQUAL);
+  private static final Map<Class<?>, Expr.Position> POSITIONS =
+      Map.of(
+          StartsWith.class, Expr.Position.START,
+          EndsWith.class, Expr.Position.END,
+          Contains.class, Expr.Position.ANYWHERE);
+  private static final Map<Class<?>, Builtin> ON_NUMBERS =
+      Map.of(
+          Add.class, Builtin.ADD,
+          Subtract.class, Builtin.SUBTRACT,
+          Multiply.class, Builtin.MULTIPLY,
+          Divide.class, Builtin.DIVIDE,
+          Remainder.class, Builtin.REMAINDER,
+          UnaryMinus.class, Builtin.NEGATE,
+          Cast.class, Builtin.CAST,
+          UnscaledValue.class, Builtin.REINTERPRET,
+          MakeDecimal.class, Builtin.REINTERPRET,
+          NormalizeNaNAndZero.class, Builtin.NORMALIZE);
+  private static final Map<Class<?>, Builtin> ON_DATES =
+      Map.of(Year.class, Builtin.YEAR, Month.class, Builtin.MONTH, DayOfMonth.class, Builtin.DAY_OF_MONTH);
+
+  private final Map<ExprId, Expr> bindings = new HashMap<>();
+  private final boolean subqueriesRan;
+
+  /** Until subqueries have run, a translation only shows that the expression is acceptable. */
+  public Translator(boolean subqueriesRan) {
+    this.subqueriesRan = subqueriesRan;
+  }
+
+  /** Makes attributes stand for consecutive columns. */
+  public Translator bind(List<Attribute> attributes, int firstColumn) {
+    for (int i = 0; i < attributes.size(); i++) {
+      bind(attributes.get(i), new Expr.Column(firstColumn + i, attributes.get(i).dataType()));
+    }
+    return this;
+  }
+
+  public Translator bind(Attribute attribute, Expr value) {
+    bindings.putIfAbsent(attribute.exprId(), value);
+    return this;
+  }
+
+  public Expr translate(Expression expression) {
+    expression.foreach(
+        node -> {
+          check(node);
+          return null;
+        });
+    return convert(withSubqueryResults(expression));
+  }
+
+  /** An expression whose values are compared or hashed. */
+  public Expr translateKey(Expression expression) {
+    if (!Storage.isKey(expression.dataType())) {
+      throw new Declined("a key of type " + expression.dataType().catalogString());
+    }
+    return translate(expression);
+  }
+
+  private static void check(Expression node) {
+    boolean external =
+        node instanceof UserDefinedExpression
+            || node instanceof Unevaluable && !(node instanceof AttributeReference)
+            || (node instanceof PlanExpression<?> && !(node instanceof ScalarSubquery))
+            || node instanceof Nondeterministic
+            || node.dataType() instanceof ObjectType;
+    if (external || !node.deterministic()) {
+      throw new Declined("the expression " + node.prettyName());
+    }
+  }
+
+  private Expression withSubqueryResults(Expression node) {
+    if (node instanceof ScalarSubquery) {
+      return new Literal(subqueriesRan ? node.eval(null) : null, node.dataType());
+    }
+    if (!node.exists(each -> each instanceof ScalarSubquery)) {
+      return node;
+    }
+    Expression replaced = node.mapChildren(this::withSubqueryResults);
+    // Merged subqueries return one struct, from which each use picks its field.
+    return replaced instanceof GetStructField field && field.child() instanceof Literal
+        ? new Literal(replaced.eval(null), replaced.dataType())
+        : replaced;
+  }
+
+  private Expr convert(Expression node) {
+    if (!Storage.holds(node.dataType())) {
+      throw new Declined("a value of type " + node.dataType().catalogString());
+    }
+    List<Expression> children = Scala.list(node.children());
+    if (node instanceof AttributeReference attribute) {
+      Expr bound = bindings.get(attribute.exprId());
+      if (bound == null) {
+        throw new Declined("the unbound column " + attribute.name());
+      }
+      return bound;
+    }
+    if (node instanceof Literal literal) {
+      return new Expr.Literal(literal.value(), literal.dataType());
+    }
+    if (node instanceof Alias || node instanceof TaggingExpression) {
+      return convert(children.get(0));
+    }
+    if (!children.stream().allMatch(child -> Storage.holds(child.dataType()))) {
+      return opaque(node);
+    }
+    Expr converted = logic(node, children);
+    if (converted == null) {
+      converted = predicate(node, children);
+    }
+    if (converted == null) {
+      converted = call(node, children);
+    }
+    return converted == null ? opaque(node) : converted;
+  }
+
+  private @Nullable Expr logic(Expression node, List<Expression> children) {
+    if (node instanceof And) {
+      return new Expr.And(convert(children.get(0)), convert(children.get(1)));
+    }
+    if (node instanceof Or) {
+      return new Expr.Or(convert(children.get(0)), convert(children.get(1)));
+    }
+    if (node instanceof Not) {
+      return new Expr.Not(convert(children.get(0)));
+    }
+    if (node instanceof IsNull || node instanceof IsNotNull) {
+      Expr isNull = new Expr.IsNull(convert(children.get(0)));
+      return node instanceof IsNull ? isNull : new Expr.Not(isNull);
+    }
+    int count = children.size();
+    if ((node instanceof If || node instanceof CaseWhen) && count <= 2 * MAX_BRANCHES) {
+      Expr result = count % 2 == 1 ? convert(children.get(count - 1)) : new Expr.Literal(null, node.dataType());
+      for (int i = count / 2 * 2 - 2; i >= 0; i -= 2) {
+        result = new Expr.Case(convert(children.get(i)), convert(children.get(i + 1)), result);
+      }
+      return result;
+    }
+    if (node instanceof Coalesce && count <= MAX_BRANCHES) {
+      Expr result = convert(children.get(count - 1));
+      for (int i = count - 2; i >= 0; i--) {
+        result = new Expr.Coalesce(convert(children.get(i)), result);
+      }
+      return result;
+    }
+    if (node instanceof CheckOverflowInSum check && check.child() instanceof AttributeReference
+        && check.child().dataType().equals(node.dataType())) {
+      // A sum that overflowed is null already.
+      Expr sum = convert(check.child());
+      return new Expr.Case(new Expr.IsNull(sum), opaque(node), sum);
+    }
+    return null;
+  }
+
+  private @Nullable Expr predicate(Expression node, List<Expression> children) {
+    if (children.isEmpty()) {
+      return null;
+    }
+    Expression first = children.get(0);
+    if (!Storage.isKey(first.dataType())
+        || !children.stream().allMatch(child -> child.dataType().equals(first.dataType()))) {
+      return null;
+    }
+    Expr.Comparison comparison = COMPARISONS.get(node.getClass());
+    if (comparison != null) {
+      return new Expr.Compare(comparison, convert(first), convert(children.get(1)));
+    }
+    if (node instanceof EqualNullSafe && !Failures.anywhereIn(node)) {
+      Expr left = convert(first);
+      Expr right = convert(children.get(1));
+      return new Expr.Coalesce(
+          new Expr.Compare(Expr.Comparison.EQUAL, left, right),
+          new Expr.And(new Expr.IsNull(left), new Expr.IsNull(right)));
+    }
+    List<Expression> rest = children.subList(1, children.size());
+    if (node instanceof In && rest.stream().allMatch(Literal.class::isInstance)) {
+      return in(first, rest.stream().map(value -> ((Literal) value).value()).toList());
+    }
+    // A set of floats has its own idea of -0.0.
+    if (node instanceof InSet set && !Failures.isFloat(first.dataType())) {
+      return in(first, Scala.list(set.hset().toList()));
+    }
+    Expr.Position position = POSITIONS.get(node.getClass());
+    if (position != null && rest.get(0) instanceof Literal literal && literal.value() instanceof UTF8String part) {
+      return new Expr.Contains(convert(first), part, position);
+    }
+    return null;
+  }
+
+  private @Nullable Expr in(Expression operand, List<Object> candidates) {
+    List<Object> values = candidates.stream().filter(Objects::nonNull).toList();
+    if (values.isEmpty()) {
+      return null;
+    }
+    Expr in = new Expr.In(convert(operand), values);
+    return values.size() == candidates.size() ? in : new Expr.Or(in, new Expr.Literal(null, DataTypes.BooleanType));
+  }
+
+  private @Nullable Expr call(Expression node, List<Expression> children) {
+    Builtin builtin = builtin(node, children);
+    if (builtin == null) {
+      return null;
+    }
+    List<Expression> parameters = new ArrayList<>();
+    for (Expression child : children) {
+      parameters.add(child instanceof Literal ? child : new BoundReference(parameters.size(), child.dataType(), true));
+    }
+    return new Expr.Call(
+        builtin,
+        children.stream().map(this::convert).toList(),
+        node.dataType(),
+        new SparkFunction(node.withNewChildren(Scala.seq(parameters))),
+        Failures.at(node));
+  }
+
+  private static @Nullable Builtin builtin(Expression node, List<Expression> children) {
+    if (Failures.isNumber(node.dataType()) && children.stream().allMatch(child -> Failures.isNumber(child.dataType()))) {
+      // Spark looks at a divisor first, and may then skip the dividend.
+      boolean divides = node instanceof Divide || node instanceof Remainder;
+      boolean unusual =
+          (divides && Failures.anywhereIn(children.get(0)) && !(children.get(1) instanceof Literal))
+              || (node instanceof Remainder && node.dataType() instanceof DecimalType)
+              || (node instanceof MakeDecimal && Storage.of(node.dataType()) != Storage.LONG);
+      return unusual ? null : ON_NUMBERS.get(node.getClass());
+    }
+    boolean onText = !children.isEmpty() && children.get(0).dataType().equals(DataTypes.StringType);
+    if (onText && node instanceof Substring) {
+      return Builtin.SUBSTRING;
+    }
+    if (onText && node instanceof Like like && Failures.hasPlainPattern(like)) {
+      return Builtin.LIKE;
+    }
+    return ON_DATES.get(node.getClass());
+  }
+
+  /** The whole subtree stays Spark's, since only it knows which operands it would skip. */
+  private Expr opaque(Expression node) {
+    List<Attribute> inputs = Scala.list(node.references().toSeq());
+    Expression bound = bound(node, inputs.stream().map(Attribute::exprId).toList());
+    return new Expr.Call(
+        Builtin.OPAQUE,
+        inputs.stream().map(this::convert).toList(),
+        node.dataType(),
+        new SparkFunction(bound),
+        Failures.anywhereIn(node));
+  }
+
+  private static Expression bound(Expression node, List<ExprId> inputs) {
+    return node instanceof AttributeReference attribute
+        ? new BoundReference(inputs.indexOf(attribute.exprId()), attribute.dataType(), true)
+        : node.mapChildren(child -> bound(child, inputs));
+  }
+}

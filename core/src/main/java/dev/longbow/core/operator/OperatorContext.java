@@ -1,0 +1,116 @@
+package dev.longbow.core.operator;
+
+import dev.longbow.core.backend.Accumulator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.backend.ChunkStream;
+import java.util.Collections;
+import org.apache.spark.sql.types.DataType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.apache.arrow.util.AutoCloseables;
+import dev.longbow.core.memory.Reservation;
+import java.util.Set;
+import dev.longbow.core.memory.SpillFile;
+import org.apache.spark.TaskContext;
+
+/** What one operator has while its task runs. All that it owns is closed when the task ends. */
+public final class OperatorContext implements AutoCloseable {
+  private final Backend backend;
+  private final TaskContext task;
+  private final long memoryLimit;
+  private final Set<AutoCloseable> owned = new LinkedHashSet<>();
+  private long spilledBytes;
+
+  public OperatorContext(Backend backend, TaskContext task, long memoryLimit) {
+    this.backend = backend;
+    this.task = task;
+    this.memoryLimit = Math.min(memoryLimit, backend.accumulatorLimit());
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  public long spilledBytes() {
+    return spilledBytes;
+  }
+
+  public <T extends AutoCloseable> T own(T resource) {
+    owned.add(resource);
+    return resource;
+  }
+
+  /** Closes something owned, ahead of the task's end. */
+  public void release(AutoCloseable resource) {
+    if (owned.remove(resource)) {
+      closeAll(List.of(resource));
+    }
+  }
+
+  public Reservation reserve(long limit) {
+    return own(new Reservation(task, Math.min(limit, memoryLimit)));
+  }
+
+  public Reservation reserve() {
+    return reserve(memoryLimit);
+  }
+
+  public SpillFile newSpillFile(List<DataType> types) {
+    return own(
+        new SpillFile(
+            types,
+            bytes -> {
+              spilledBytes += bytes;
+              task.taskMetrics().incDiskBytesSpilled(bytes);
+              task.killTaskIfInterrupted();
+            }));
+  }
+
+  /** Host batches as chunks; the back end's resources for them go when they end. */
+  public ChunkStream load(BatchStream batches, List<DataType> types) {
+    BatchStream killable =
+        () -> {
+          task.killTaskIfInterrupted();
+          return batches.next();
+        };
+    return releasing(own(backend.load(killable, types)));
+  }
+
+  /** An accumulator's result, after which it is closed. */
+  public ChunkStream drain(Accumulator accumulator) {
+    return releasing(own(accumulator.drain()), accumulator);
+  }
+
+  /** The same chunks; at their end the stream, if owned, and the resources are released. */
+  public ChunkStream releasing(ChunkStream chunks, AutoCloseable... resources) {
+    return Chunks.concat(
+        chunks,
+        () -> {
+          release(chunks);
+          Arrays.stream(resources).forEach(this::release);
+          return Chunks.EMPTY;
+        });
+  }
+
+  @Override
+  public void close() {
+    List<AutoCloseable> resources = new ArrayList<>(owned);
+    owned.clear();
+    Collections.reverse(resources);
+    closeAll(resources);
+  }
+
+  /** Closes all, even if some fail. */
+  public static void closeAll(List<? extends AutoCloseable> resources) {
+    try {
+      AutoCloseables.close(resources);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException("Cannot release an operator's resources", e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.longbow.core.operator;
+
+import dev.longbow.core.backend.Accumulator;
+import java.util.ArrayList;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.backend.ChunkStream;
+import org.apache.spark.sql.types.DataType;
+import dev.longbow.core.frame.FrameWriter;
+import java.util.List;
+import dev.longbow.core.memory.Reservation;
+import dev.longbow.core.vector.SortKey;
+import dev.longbow.core.memory.SpillFile;
+
+/** A stable sort of any size: what does not fit in memory is spilled in runs and merged. */
+public record SortStep(List<DataType> output, List<SortKey> order) implements Step {
+  private static final int MAX_RUNS_MERGED = 48;
+
+  @Override
+  public ChunkStream open(ChunkStream input, OperatorContext context) {
+    return Chunks.lazy(() -> sort(input, context));
+  }
+
+  private ChunkStream sort(ChunkStream input, OperatorContext context) {
+    Reservation memory = context.reserve();
+    List<SpillFile> runs = new ArrayList<>();
+    boolean ended = false;
+    while (!ended) {
+      Accumulator sorter = context.own(context.backend().sorter(output, order));
+      ended = Chunks.fill(sorter, input, memory);
+      if (ended && runs.isEmpty()) {
+        return context.releasing(context.drain(sorter), memory);
+      }
+      runs.add(spill(context.drain(sorter), context));
+    }
+    context.release(memory);
+    while (runs.size() > MAX_RUNS_MERGED) {
+      List<SpillFile> longer = new ArrayList<>();
+      for (int first = 0; first < runs.size(); first += MAX_RUNS_MERGED) {
+        List<SpillFile> some = runs.subList(first, Math.min(runs.size(), first + MAX_RUNS_MERGED));
+        longer.add(spill(RunMerger.merge(this, some, context), context));
+      }
+      runs = longer;
+    }
+    return RunMerger.merge(this, runs, context);
+  }
+
+  private SpillFile spill(ChunkStream sorted, OperatorContext context) {
+    SpillFile run = context.newSpillFile(output);
+    FrameWriter encoder = new FrameWriter();
+    BatchStream batches = Chunks.toHost(sorted);
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      run.write(batch, encoder);
+    }
+    run.finish();
+    return run;
+  }
+}

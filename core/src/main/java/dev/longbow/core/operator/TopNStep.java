@@ -1,0 +1,18 @@
+package dev.longbow.core.operator;
+
+import dev.longbow.core.backend.ChunkStream;
+import org.apache.spark.sql.types.DataType;
+import java.util.List;
+import dev.longbow.core.backend.TopN;
+
+/**
+ * Drops rows that cannot be among their group's best. It keeps more than the best when memory is
+ * short, so whatever applies the limit exactly must follow.
+ */
+public record TopNStep(List<DataType> output, TopN spec) implements Step {
+  @Override
+  public ChunkStream open(ChunkStream input, OperatorContext context) {
+    return PartialReduction.run(
+        input, context, () -> context.backend().topN(output, spec), () -> input);
+  }
+}

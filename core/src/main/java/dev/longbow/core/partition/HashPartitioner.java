@@ -1,0 +1,91 @@
+package dev.longbow.core.partition;
+
+import java.util.Arrays;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.DictionaryVector;
+import org.apache.spark.sql.types.FloatType;
+import dev.longbow.core.vector.Int128Vector;
+import dev.longbow.core.vector.IntVector;
+import java.util.List;
+import dev.longbow.core.vector.LongVector;
+import org.apache.spark.unsafe.Platform;
+import dev.longbow.core.vector.Vector;
+import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+
+/**
+ * Spark's Murmur3 partitioning. With {@link #SPARK_SEED} each row lands where Spark's own exchange
+ * would put it. With no keys, all rows land together.
+ */
+public record HashPartitioner(List<Integer> keys, int partitions, int seed) implements Partitioner {
+  public static final int SPARK_SEED = 42;
+
+  @Override
+  public void assign(Batch batch, int[] into) {
+    int rows = batch.rows();
+    Arrays.fill(into, 0, rows, seed);
+    for (int key : keys) {
+      mix(batch.column(key), into);
+    }
+    if (Integer.bitCount(partitions) == 1) {
+      for (int row = 0; row < rows; row++) {
+        into[row] &= partitions - 1;
+      }
+    } else {
+      for (int row = 0; row < rows; row++) {
+        int remainder = into[row] % partitions;
+        into[row] = remainder + (remainder >> 31 & partitions);
+      }
+    }
+  }
+
+  private static void mix(Vector column, int[] hashes) {
+    int size = column.size();
+    if (column instanceof IntVector ints && column.nulls() == null) {
+      int[] values = ints.values();
+      for (int row = 0; row < size; row++) {
+        hashes[row] = Murmur3_x86_32.hashInt(values[row], hashes[row]);
+      }
+    } else if (column instanceof LongVector longs && column.nulls() == null) {
+      long[] values = longs.values();
+      for (int row = 0; row < size; row++) {
+        hashes[row] = Murmur3_x86_32.hashLong(values[row], hashes[row]);
+      }
+    } else {
+      for (int row = 0; row < size; row++) {
+        if (!column.isNullAt(row)) {
+          hashes[row] = hash(column, row, hashes[row]);
+        }
+      }
+    }
+  }
+
+  private static int hash(Vector column, int row, int seed) {
+    if (column instanceof DictionaryVector encoded) {
+      return hash(encoded.dictionary(), encoded.ids()[row], seed);
+    }
+    if (column instanceof BytesVector text) {
+      int[] offsets = text.offsets();
+      return hashBytes(text.data(), offsets[row], offsets[row + 1] - offsets[row], seed);
+    }
+    if (column instanceof IntVector) {
+      return Murmur3_x86_32.hashInt(column.getInt(row), seed);
+    }
+    if (column instanceof LongVector) {
+      return Murmur3_x86_32.hashLong(column.getLong(row), seed);
+    }
+    if (column instanceof Int128Vector wide) {
+      byte[] unscaled = wide.unscaled(row).toByteArray();
+      return hashBytes(unscaled, 0, unscaled.length, seed);
+    }
+    // Adding zero turns -0.0 into 0.0.
+    return column.dataType() instanceof FloatType
+        ? Murmur3_x86_32.hashInt(Float.floatToIntBits(column.getFloat(row) + 0f), seed)
+        : Murmur3_x86_32.hashLong(Double.doubleToLongBits(column.getDouble(row) + 0d), seed);
+  }
+
+  private static int hashBytes(byte[] data, int start, int length, int seed) {
+    return Murmur3_x86_32.hashUnsafeBytes(
+        data, (long) Platform.BYTE_ARRAY_OFFSET + start, length, seed);
+  }
+}
