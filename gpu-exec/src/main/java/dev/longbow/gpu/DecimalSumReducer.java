@@ -6,6 +6,7 @@ import ai.rapids.cudf.DType;
 import ai.rapids.cudf.GroupByAggregation;
 import ai.rapids.cudf.Scalar;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
@@ -29,7 +30,7 @@ record DecimalSumReducer(DecimalType input, DataType output) implements Reducer 
   @Override
   public List<ColumnVector> start(List<ColumnVector> arguments, int rows, Ops ops) {
     ColumnVector overflows = ops.cast(ops.orElse(arguments.get(1), ops.bool(false)), DType.INT64);
-    ColumnVector values = ops.cast(arguments.get(0), DeviceTypes.INT128);
+    ColumnVector values = arguments.get(0);
     if (width() == 2) {
       return List.of(overflows, values);
     }
@@ -41,8 +42,9 @@ record DecimalSumReducer(DecimalType input, DataType output) implements Reducer 
 
   @Override
   public Supplier<List<ColumnVector>> reduce(List<ColumnVector> state, Grouping grouping, Ops ops) {
-    List<Supplier<ColumnVector>> sums =
-        state.stream().map(column -> grouping.add(GroupByAggregation.sum(), column)).toList();
+    List<Supplier<ColumnVector>> sums = new ArrayList<>();
+    sums.add(grouping.add(GroupByAggregation.sum(), state.get(0)));
+    state.subList(1, width()).forEach(values -> sums.add(grouping.addWideSum(values, ops)));
     return () -> sums.stream().map(Supplier::get).toList();
   }
 

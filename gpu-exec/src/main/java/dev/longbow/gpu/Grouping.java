@@ -1,6 +1,8 @@
 package dev.longbow.gpu;
 
+import ai.rapids.cudf.BinaryOp;
 import ai.rapids.cudf.ColumnVector;
+import ai.rapids.cudf.DType;
 import ai.rapids.cudf.GroupByAggregation;
 import ai.rapids.cudf.GroupByAggregationOnColumn;
 import ai.rapids.cudf.Table;
@@ -30,6 +32,26 @@ final class Grouping {
     columns.add(values);
     aggregations.add(aggregation.onColumn(ordinal));
     return () -> Objects.requireNonNull(result).getColumn(ordinal);
+  }
+
+  /**
+   * The sum of integers, in 128 bits. Adding those atomically is a retry loop that few groups make
+   * slow, so narrower values are summed as two halves, which cannot overflow 64 bits.
+   */
+  Supplier<ColumnVector> addWideSum(ColumnVector values, Ops ops) {
+    if (values.getType().equals(DeviceTypes.INT128)) {
+      return add(GroupByAggregation.sum(), values);
+    }
+    ColumnVector longs = ops.cast(values, DType.INT64);
+    Supplier<ColumnVector> high =
+        add(GroupByAggregation.sum(), ops.apply(longs, BinaryOp.SHIFT_RIGHT, Integer.SIZE));
+    Supplier<ColumnVector> low =
+        add(GroupByAggregation.sum(), ops.apply(longs, BinaryOp.BITWISE_AND, 0xffffffffL));
+    return () ->
+        ops.apply(
+            ops.apply(ops.cast(high.get(), DeviceTypes.INT128), BinaryOp.MUL, 1L << Integer.SIZE),
+            BinaryOp.ADD,
+            ops.cast(low.get(), DeviceTypes.INT128));
   }
 
   /** Returns the keys of the groups. */

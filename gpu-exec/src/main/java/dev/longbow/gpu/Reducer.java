@@ -8,8 +8,8 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 
 /**
- * An aggregate as a state of some columns. Every input row starts as a state, so one operation both
- * aggregates and merges. States of earlier rows always come first.
+ * An aggregate as a state of some columns. Every input row starts as a state, perhaps of a narrower
+ * type, so one operation both aggregates and merges. States of earlier rows always come first.
  */
 interface Reducer {
   /** The number of columns in the state. */

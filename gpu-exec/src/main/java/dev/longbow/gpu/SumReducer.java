@@ -23,16 +23,16 @@ record SumReducer(AggregateCall call) implements Reducer {
     if (call.kind() == AggregateCall.Kind.COUNT) {
       return List.of(ops.cast(ops.isNotNull(arguments.get(0)), DType.INT64));
     }
-    DType output = DeviceTypes.of(call.outputs().get(0));
-    return List.of(
-        ops.cast(
-            arguments.get(0),
-            call.overflow() != null && output.equals(DType.INT64) ? DeviceTypes.INT128 : output));
+    return List.of(ops.cast(arguments.get(0), DeviceTypes.of(call.outputs().get(0))));
   }
 
   @Override
   public Supplier<List<ColumnVector>> reduce(List<ColumnVector> state, Grouping grouping, Ops ops) {
-    Supplier<ColumnVector> sum = grouping.add(GroupByAggregation.sum(), state.get(0));
+    ColumnVector values = state.get(0);
+    Supplier<ColumnVector> sum =
+        call.overflow() == null || values.getType().equals(DType.FLOAT64)
+            ? grouping.add(GroupByAggregation.sum(), values)
+            : grouping.addWideSum(values, ops);
     return () -> List.of(sum.get());
   }
 
