@@ -21,11 +21,9 @@ final class Membership {
     VectorBuilder builder = new VectorBuilder(type);
     values.forEach(builder::appendValue);
     Vector literals = builder.build();
-    if (literals instanceof BytesVector && values.size() <= MAX_COMPARED) {
+    if (literals instanceof BytesVector strings && values.size() <= MAX_COMPARED) {
       List<Needle> needles =
-          IntStream.range(0, values.size())
-              .mapToObj(i -> new Needle((BytesVector) literals, i))
-              .toList();
+          IntStream.range(0, values.size()).mapToObj(i -> new Needle(strings, i)).toList();
       return (operands, count, flags, scratch) -> {
         Arrays.fill(flags, 0, count, 0);
         for (Needle needle : needles) {

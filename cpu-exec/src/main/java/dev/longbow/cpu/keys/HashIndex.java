@@ -4,7 +4,7 @@ import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.cpu.view.Rows;
 import dev.longbow.cpu.view.Vectors;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
@@ -72,17 +72,16 @@ final class HashIndex {
     int unsettled = tryFirstSlots(hashes, count, false, numbers, fresh, scratch);
     int added = matchOrAdd(hashes, fresh, unsettled, numbers);
     stored.append(keys, fresh, added);
-    boolean[] unequal = cleared(count, scratch);
-    if (added < count && stored.flagUnequal(keys, Rows.first(count), count, numbers, unequal)) {
-      for (int row = 0; row < count; row++) {
-        if (unequal[row]) {
-          numbers[row] = findOne(keys, row, hashes[row]);
-          if (numbers[row] < 0) {
-            numbers[row] = size();
-            place(slots, slot(hashes[row], size()));
-            stored.append(keys, new int[] {row}, 1);
-          }
-        }
+    if (added == count) {
+      return;
+    }
+    BitSet unequal = stored.unequal(keys, Rows.first(count), count, numbers, scratch.child(2));
+    for (int row = unequal.nextSetBit(0); row >= 0; row = unequal.nextSetBit(row + 1)) {
+      numbers[row] = findOne(keys, row, hashes[row]);
+      if (numbers[row] < 0) {
+        numbers[row] = size();
+        place(slots, slot(hashes[row], size()));
+        stored.append(keys, new int[] {row}, 1);
       }
     }
   }
@@ -96,20 +95,10 @@ final class HashIndex {
       numbers[found[i]] = (int) slots[probe(slots, hashes[found[i]])] - 1;
     }
     int hits = Rows.whereNotNegative(numbers, count, found);
-    boolean[] unequal = cleared(count, scratch);
-    if (stored.flagUnequal(keys, found, hits, numbers, unequal)) {
-      for (int row = 0; row < count; row++) {
-        if (unequal[row]) {
-          numbers[row] = findOne(keys, row, hashes[row]);
-        }
-      }
+    BitSet unequal = stored.unequal(keys, found, hits, numbers, scratch.child(2));
+    for (int row = unequal.nextSetBit(0); row >= 0; row = unequal.nextSetBit(row + 1)) {
+      numbers[row] = findOne(keys, row, hashes[row]);
     }
-  }
-
-  private static boolean[] cleared(int count, Scratch scratch) {
-    boolean[] flags = scratch.nulls(count);
-    Arrays.fill(flags, 0, count, false);
-    return flags;
   }
 
   /**

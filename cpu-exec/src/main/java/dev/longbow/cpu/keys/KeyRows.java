@@ -1,13 +1,15 @@
 package dev.longbow.cpu.keys;
 
 import dev.longbow.core.vector.BytesVector;
-import dev.longbow.core.vector.IntVector;
-import dev.longbow.core.vector.LongVector;
+import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.RowOrder;
-import dev.longbow.core.vector.SortKey;
+import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.cpu.view.Bytes;
+import dev.longbow.cpu.view.Rows;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
@@ -58,115 +60,73 @@ final class KeyRows {
 
   boolean equal(Vector[] keys, int row, int number) {
     for (int i = 0; i < keys.length; i++) {
-      if (RowOrder.compare(new SortKey(i, true, true), keys[i], row, column(i), number) != 0) {
+      if (!equal(keys[i], row, column(i), number)) {
         return false;
       }
     }
     return true;
   }
 
-  /**
-   * Flags those of the given rows whose key is not the one that their number stands for.
-   *
-   * @return whether there was any
-   */
-  boolean flagUnequal(Vector[] keys, int[] rows, int count, int[] numbers, boolean[] unequal) {
-    boolean any = false;
-    for (int i = 0; i < keys.length; i++) {
-      Vector key = keys[i];
-      Vector stored = column(i);
-      if (key instanceof IntVector ints) {
-        any |= flagInts(ints, ((IntVector) stored).values(), rows, count, numbers, unequal);
-      } else if (key instanceof LongVector longs) {
-        any |= flagLongs(longs, ((LongVector) stored).values(), rows, count, numbers, unequal);
-      } else if (key instanceof BytesVector bytes) {
-        any |= flagBytes(bytes, (BytesVector) stored, rows, count, numbers, unequal);
-      } else {
-        any |= flagOthers(key, stored, rows, count, numbers, unequal);
-      }
-      if (key.nulls() != null || stored.nulls() != null) {
-        any |= flagNulls(key, stored, rows, count, numbers, unequal);
-      }
+  private static boolean equal(Vector key, int row, Vector stored, int at) {
+    if (key.isNullAt(row) || stored.isNullAt(at)) {
+      return key.isNullAt(row) && stored.isNullAt(at);
+    } else if (key instanceof BytesVector left && stored instanceof BytesVector right) {
+      int start = left.offsets()[row];
+      int length = left.offsets()[row + 1] - start;
+      return length == right.offsets()[at + 1] - right.offsets()[at]
+          && Bytes.equal(left.data(), start, right.data(), right.offsets()[at], length);
     }
-    return any;
+    return RowOrder.compareValues(key, row, stored, at) == 0;
   }
 
-  private static boolean flagInts(
-      IntVector key, int[] stored, int[] rows, int count, int[] numbers, boolean[] unequal) {
-    int[] values = key.values();
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if (values[row] != stored[numbers[row]] && !key.isNullAt(row)) {
-        unequal[row] = true;
-        any = true;
+  /** Of the given rows, those whose key is not the one that their number stands for. */
+  BitSet unequal(Vector[] keys, int[] rows, int count, int[] numbers, Scratch scratch) {
+    BitSet unequal = new BitSet(0);
+    int[] picks = Rows.gather(numbers, rows, count, scratch.ints(count));
+    for (int column = 0; column < keys.length; column++) {
+      Vector key = keys[column];
+      Vector stored = column(column).take(picks, count, scratch.child(0));
+      if (!certainlyEqual(key, rows, stored, scratch.child(1))) {
+        for (int i = 0; i < count; i++) {
+          if (!equal(key, rows[i], stored, i)) {
+            unequal.set(rows[i]);
+          }
+        }
       }
     }
-    return any;
+    return unequal;
   }
 
-  private static boolean flagLongs(
-      LongVector key, long[] stored, int[] rows, int count, int[] numbers, boolean[] unequal) {
-    long[] values = key.values();
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if (values[row] != stored[numbers[row]] && !key.isNullAt(row)) {
-        unequal[row] = true;
-        any = true;
-      }
+  /** A quick look at whole vectors, which settles the usual batch. */
+  private static boolean certainlyEqual(Vector key, int[] rows, Vector stored, Scratch scratch) {
+    int count = stored.size();
+    if (key.nulls() != null || stored.nulls() != null) {
+      return false;
+    } else if (key instanceof BytesVector strings) {
+      return count == key.size() && sameStrings(strings, (BytesVector) stored);
+    } else if (key instanceof Int128Vector) {
+      return false;
     }
-    return any;
+    long[] words = OrderedWords.of(key, scratch.child(0));
+    long[] storedWords = OrderedWords.of(stored, scratch.child(1));
+    long differences = 0;
+    for (int i = 0; i < count; i++) {
+      differences |= words[rows[i]] ^ storedWords[i];
+    }
+    return differences == 0;
   }
 
-  private static boolean flagBytes(
-      BytesVector key,
-      BytesVector stored,
-      int[] rows,
-      int count,
-      int[] numbers,
-      boolean[] unequal) {
-    int[] offsets = key.offsets();
-    int[] storedOffsets = stored.offsets();
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      int length = offsets[row + 1] - offsets[row];
-      int start = storedOffsets[numbers[row]];
-      boolean equal =
-          length == storedOffsets[numbers[row] + 1] - start
-              && Bytes.equal(key.data(), offsets[row], stored.data(), start, length);
-      if (!equal && !key.isNullAt(row)) {
-        unequal[row] = true;
-        any = true;
-      }
+  private static boolean sameStrings(BytesVector left, BytesVector right) {
+    int count = left.size();
+    int[] lefts = left.offsets();
+    int[] rights = right.offsets();
+    int shift = lefts[0] - rights[0];
+    int differences = 0;
+    for (int i = 1; i <= count; i++) {
+      differences |= lefts[i] - rights[i] - shift;
     }
-    return any;
-  }
-
-  private static boolean flagOthers(
-      Vector key, Vector stored, int[] rows, int count, int[] numbers, boolean[] unequal) {
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if (RowOrder.compareValues(key, row, stored, numbers[row]) != 0 && !key.isNullAt(row)) {
-        unequal[row] = true;
-        any = true;
-      }
-    }
-    return any;
-  }
-
-  private static boolean flagNulls(
-      Vector key, Vector stored, int[] rows, int count, int[] numbers, boolean[] unequal) {
-    boolean any = false;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if (key.isNullAt(row) != stored.isNullAt(numbers[row])) {
-        unequal[row] = true;
-        any = true;
-      }
-    }
-    return any;
+    return differences == 0
+        && Arrays.equals(
+            left.data(), lefts[0], lefts[count], right.data(), rights[0], rights[count]);
   }
 }
