@@ -1,17 +1,23 @@
 package dev.longbow.cli;
 
-import java.util.List;
-import java.util.Set;
-import org.apache.spark.SparkConf;
-import java.util.function.Supplier;
 import dev.longbow.LongbowPlugin;
 import java.io.PrintStream;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
 
 /** The command line: {@code bin/longbow ...}, or {@code spark-submit longbow.jar ...}. */
 public final class Main {
-  private static final List<Command> COMMANDS = List.of(new DemoCommand(), new SqlCommand());
+  private static final List<Command> COMMANDS =
+      List.of(
+          new DemoCommand(),
+          new SqlCommand(),
+          new InspectCommand(),
+          new IndexCommand(),
+          new DoctorCommand());
   private static final Set<String> HELP = Set.of("help", "--help", "-h");
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
