@@ -51,7 +51,12 @@ final class CpuBackend implements Backend {
 
   @Override
   public boolean supports(Expr expr) {
-    return supports(expr.type()) && expr.children().stream().allMatch(this::supports);
+    for (Expr child : expr.children()) {
+      if (!supports(child)) {
+        return false;
+      }
+    }
+    return supports(expr.type());
   }
 
   @Override

@@ -8,6 +8,7 @@ import static dev.longbow.cpu.Table.column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.longbow.core.backend.Evaluator;
 import dev.longbow.core.expr.Builtin;
 import dev.longbow.core.expr.Expr;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.util.SizeEstimator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,10 +36,8 @@ class FilterTest {
   private static void check(Table table, Expr test, Function<List<Object>, Boolean> expected) {
     List<List<Object>> rows = table.rows();
     assertThat(Table.rows(CPU.filter(test).apply(table.whole()).toHost()))
-        .as("%s", test)
         .isEqualTo(rows.stream().filter(row -> Boolean.TRUE.equals(expected.apply(row))).toList());
     assertThat(Table.rows(CPU.project(List.of(test)).apply(table.whole()).toHost()))
-        .as("%s", test)
         .isEqualTo(rows.stream().map(expected).map(Collections::singletonList).toList());
   }
 
@@ -96,6 +96,25 @@ class FilterTest {
             }
             return row.contains(null) ? null : !decisive;
           });
+    }
+  }
+
+  @Test
+  void longChainsOfTermsAndBranchesShareTheirArrays() {
+    int terms = 400;
+    Table table = new Table(column(INT, 4096, row -> row % 1000), Table.rowNumbers(4096));
+    Expr any = new Expr.Literal(false, DataTypes.BooleanType);
+    Expr choice = any;
+    for (int term = 0; term < terms; term++) {
+      Expr equal = compare(Expr.Comparison.EQUAL, table.expr(0), 2 * term);
+      any = new Expr.Or(any, equal);
+      choice = new Expr.Case(equal, compare(Expr.Comparison.GREATER, table.expr(1), -1), choice);
+    }
+    for (Expr chain : List.of(any, choice)) {
+      check(table, chain, row -> (int) row.get(0) % 2 == 0 && (int) row.get(0) < 2 * terms);
+      Evaluator filter = CPU.filter(chain);
+      filter.apply(table.whole());
+      assertThat(SizeEstimator.estimate(filter)).isLessThan(2 << 20);
     }
   }
 

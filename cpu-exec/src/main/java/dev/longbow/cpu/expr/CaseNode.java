@@ -3,42 +3,61 @@ package dev.longbow.cpu.expr;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.cpu.view.Rows;
 import dev.longbow.cpu.view.Selection;
+import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
-/** Evaluates each of two branches on the rows that take it. */
+/**
+ * A chain of conditions. Each value is evaluated on the rows whose first true condition is its own.
+ */
 final class CaseNode implements Node {
-  private final Node condition;
-  private final Node then;
-  private final Node otherwise;
+  /** The condition's matches must all be certain. */
+  record Branch(Node condition, Node value) {}
+
+  private final List<Branch> branches;
   private final Splicer splicer;
 
-  /** The condition's matches must all be certain. */
-  CaseNode(DataType type, Node condition, Node then, Node otherwise) {
-    this.condition = condition;
-    this.then = then;
-    this.otherwise = otherwise;
+  /** The last condition must hold for every row. */
+  CaseNode(DataType type, List<Branch> branches) {
+    this.branches = branches;
     this.splicer = new Splicer(type);
   }
 
   @Override
   public Vector evaluate(Batch input, Scratch into) {
-    Matches taken = condition.match(input, into.child(0));
-    if (taken.count() == 0) {
-      return otherwise.evaluate(input, into.child(1));
-    } else if (taken.count() == input.rows()) {
-      return then.evaluate(input, into.child(2));
+    int total = input.rows();
+    int[] left = Rows.range(0, total, into.ints(total));
+    int count = total;
+    Batch rest = input;
+    splicer.start(total);
+    for (int i = 0; count > 0; i++) {
+      Branch branch = branches.get(i);
+      Matches taken = branch.condition().match(rest, into.child(0));
+      if (taken.count() == total) {
+        return branch.value().evaluate(input, into.child(1));
+      } else if (taken.count() > 0) {
+        int[] rows = Rows.gather(left, taken.rows(), taken.count(), into.child(2).ints(total));
+        Batch picked = new Selection(input, rows, taken.count(), into.child(2));
+        splicer.put(rows, branch.value().flat(picked, into.child(1)));
+        count = remove(taken, left, count);
+        rest = new Selection(input, left, count, into.child(3));
+      }
     }
-    Scratch scratch = into.child(3);
-    Matches rest =
-        Matches.of(Negation.of(taken.toVector(input.rows(), scratch), scratch), scratch.child(0));
-    Vector first = branch(then, input, taken, into.child(4));
-    Vector second = branch(otherwise, input, rest, into.child(5));
-    return splicer.merge(first, taken.rows(), second, rest.rows(), into.child(6));
+    return splicer.finish(into.child(4));
   }
 
-  private static Vector branch(Node branch, Batch input, Matches rows, Scratch into) {
-    return branch.flat(
-        new Selection(input, rows.rows(), rows.count(), into.child(0)), into.child(1));
+  private static int remove(Matches taken, int[] rows, int count) {
+    int[] places = taken.rows();
+    for (int i = 0; i < taken.count(); i++) {
+      rows[places[i]] = -1;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += ~row >>> 31;
+    }
+    return kept;
   }
 }

@@ -75,11 +75,7 @@ final class Compiler {
     } else if (expr instanceof Expr.Contains contains) {
       return test(contains.operand(), RowTest.contains(contains.part(), contains.position()));
     } else if (expr instanceof Expr.Case choice) {
-      return new CaseNode(
-          choice.type(),
-          condition(choice.condition()),
-          node(choice.then()),
-          node(choice.otherwise()));
+      return choice(choice);
     } else if (expr instanceof Expr.Coalesce choice) {
       return new CoalesceNode(choice.type(), node(choice.first()), node(choice.second()));
     }
@@ -96,6 +92,17 @@ final class Compiler {
       terms.add(new Conjunction.Term(node(conjunct), failing ? 1 : Conjuncts.denseAbove(conjunct)));
     }
     return new Conjunction(terms, onlyTruth ? lastFailing : terms.size());
+  }
+
+  private Node choice(Expr.Case first) {
+    List<CaseNode.Branch> branches = new ArrayList<>();
+    Expr rest = first;
+    while (rest instanceof Expr.Case next) {
+      branches.add(new CaseNode.Branch(condition(next.condition()), node(next.then())));
+      rest = next.otherwise();
+    }
+    branches.add(new CaseNode.Branch(conjunction(List.of(), true), node(rest)));
+    return new CaseNode(first.type(), branches);
   }
 
   private Node comparison(Expr.Compare compare) {

@@ -39,8 +39,10 @@ final class Conjunction implements Node {
   @Override
   public Matches match(Batch input, Scratch into) {
     Matches left = Matches.all(input.rows());
-    for (int next = 0; next < terms.size() && left.count() > 0; ) {
-      Scratch scratch = into.child(next);
+    int next = 0;
+    // A step needs only the result of the one before, so two sets of arrays serve any number.
+    for (int step = 0; next < terms.size() && left.count() > 0; step++) {
+      Scratch scratch = into.child(step % 2);
       Batch rest = Selection.narrow(input, left.rows(), left.count(), scratch.child(0));
       Node node = terms.get(next++).node();
       Matches passed;
@@ -49,7 +51,7 @@ final class Conjunction implements Node {
       } else {
         IntVector flags = (IntVector) node.flat(rest, scratch.child(1));
         for (; shareTrue(flags) > denseAbove(next); next++) {
-          Scratch own = into.child(next);
+          Scratch own = scratch.child(4 + next % 2);
           flags = and(flags, (IntVector) terms.get(next).node().flat(rest, own.child(1)), own);
         }
         passed = Matches.of(flags, scratch.child(2));

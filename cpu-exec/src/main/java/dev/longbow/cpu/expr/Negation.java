@@ -10,16 +10,16 @@ import org.apache.spark.sql.types.DataTypes;
 record Negation(Node operand) implements Node {
   @Override
   public Vector evaluate(Batch input, Scratch into) {
-    return of((IntVector) operand.flat(input, into.child(0)), into);
+    IntVector booleans = (IntVector) operand.flat(input, into.child(0));
+    int count = booleans.size();
+    int[] flags = flip(booleans.values(), count, into.ints(count));
+    return new IntVector(DataTypes.BooleanType, count, flags, booleans.nulls());
   }
 
-  static IntVector of(IntVector booleans, Scratch into) {
-    int count = booleans.size();
-    int[] values = booleans.values();
-    int[] flags = into.ints(count);
+  private static int[] flip(int[] values, int count, int[] flags) {
     for (int i = 0; i < count; i++) {
       flags[i] = ~values[i] & 1;
     }
-    return new IntVector(DataTypes.BooleanType, count, flags, booleans.nulls());
+    return flags;
   }
 }
