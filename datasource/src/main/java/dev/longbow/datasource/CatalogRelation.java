@@ -1,10 +1,9 @@
 package dev.longbow.datasource;
 
+import dev.longbow.datasource.listing.ReadOptions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import dev.longbow.datasource.listing.ReadOptions;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -14,6 +13,8 @@ import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.PrunedScan;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog's table where {@code spark_catalog} is not Spark's own, which loads every table the old
@@ -31,8 +32,16 @@ public final class CatalogRelation extends BaseRelation implements PrunedScan {
     this.options.put(ReadOptions.PROVIDER, LongbowSource.NAME);
   }
 
-  public Map<String, String> options() {
-    return options;
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CatalogRelation that
+        && options.equals(that.options)
+        && schema.equals(that.schema);
+  }
+
+  @Override
+  public int hashCode() {
+    return options.hashCode();
   }
 
   @Override

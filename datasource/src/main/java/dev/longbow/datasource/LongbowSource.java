@@ -1,15 +1,13 @@
 package dev.longbow.datasource;
 
-import java.util.Arrays;
-import java.util.List;
-import dev.longbow.datasource.scan.LongbowTable;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.listing.ReadOptions;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.scan.LongbowTable;
 import dev.longbow.datasource.schema.TableSchema;
 import dev.longbow.datasource.write.Writes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -21,12 +19,18 @@ import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.sources.SchemaRelationProvider;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The {@code longbow} data source. Spark makes a new one for each table that it loads. */
 public class LongbowSource
-    implements TableProvider, DataSourceRegister, CreatableRelationProvider, SchemaRelationProvider {
+    implements TableProvider,
+        DataSourceRegister,
+        CreatableRelationProvider,
+        SchemaRelationProvider {
   public static final String NAME = "longbow";
 
   /** The listing that inference made, if Spark has asked for any. */
@@ -89,6 +93,12 @@ public class LongbowSource
               + ". The sortKey option clusters rows.");
     }
     return transform.references()[0].fieldNames()[0];
+  }
+
+  /** The writer refuses what its format cannot hold; Spark's default would refuse intervals. */
+  @Override
+  public boolean supportsDataType(DataType type) {
+    return true;
   }
 
   @Override

@@ -1,22 +1,23 @@
 package dev.longbow.rules.sql;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Map;
 import dev.longbow.datasource.scan.LongbowTable;
 import dev.longbow.datasource.scan.PathTest;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -47,8 +48,14 @@ final class PathFilters extends Rule<LogicalPlan> {
         && relation.table() instanceof LongbowTable table)) {
       return plan;
     }
+    List<String> names = table.pathColumns();
+    List<Attribute> pathColumns =
+        CollectionConverters.asJava(relation.output()).stream()
+            .map(Attribute.class::cast)
+            .filter(column -> names.contains(column.name()))
+            .toList();
     List<PathTest> tests = new ArrayList<>();
-    collect(filter.condition(), relation, tests);
+    collect(filter.condition(), pathColumns, tests);
     if (tests.isEmpty()) {
       return plan;
     }
@@ -57,23 +64,22 @@ final class PathFilters extends Rule<LogicalPlan> {
     return filter.withNewChildren(CollectionConverters.asScala(List.of(restricted)).toList());
   }
 
-  /** Which columns come from paths is known only once the table has listed its files. */
-  private static void collect(Expression term, LogicalPlan relation, List<PathTest> tests) {
+  private static void collect(Expression term, List<Attribute> pathColumns, List<PathTest> tests) {
     if (term instanceof And and) {
-      collect(and.left(), relation, tests);
-      collect(and.right(), relation, tests);
-    } else if (term.deterministic() && !term.references().isEmpty() && !term.exists(PathFilters::needsTask)) {
-      List<Attribute> columns =
-          CollectionConverters.asJava(relation.output()).stream()
-              .filter(term.references()::contains)
-              .toList();
-      if (columns.size() == term.references().size()) {
-        var input = org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(CollectionConverters.asScala(columns).toList());
-        tests.add(
-            new Condition(
-                columns.stream().map(Attribute::name).toList(),
-                BindReferences.bindReference(term, input, false)));
-      }
+      collect(and.left(), pathColumns, tests);
+      collect(and.right(), pathColumns, tests);
+      return;
+    }
+    List<Attribute> columns = pathColumns.stream().filter(term.references()::contains).toList();
+    if (!columns.isEmpty()
+        && columns.size() == term.references().size()
+        && term.deterministic()
+        && !term.exists(PathFilters::needsTask)) {
+      Seq<Attribute> input = CollectionConverters.asScala(columns).toList();
+      tests.add(
+          new Condition(
+              columns.stream().map(Attribute::name).toList(),
+              BindReferences.bindReference(term, package$.MODULE$.AttributeSeq(input), false)));
     }
   }
 

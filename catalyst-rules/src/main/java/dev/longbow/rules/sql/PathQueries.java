@@ -2,14 +2,12 @@ package dev.longbow.rules.sql;
 
 import java.util.HashMap;
 import java.util.Map;
-import scala.Option;
-import scala.collection.immutable.Seq;
-import dev.longbow.datasource.ArrowSource;
-import dev.longbow.datasource.LongbowSource;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** Resolves {@code SELECT * FROM longbow.`path`}, unless a table has that name. */
 final class PathQueries extends Rule<LogicalPlan> {
@@ -39,8 +37,7 @@ final class PathQueries extends Rule<LogicalPlan> {
       return false;
     }
     String source = parts.head();
-    return (source.equalsIgnoreCase(LongbowSource.NAME)
-            || source.equalsIgnoreCase(ArrowSource.ALIAS))
+    return Relations.namesSource(source)
         && !(parts.last().matches("\\w+") && session.catalog().databaseExists(source))
         && !session.sessionState().catalogManager().isCatalogRegistered(source);
   }

@@ -1,17 +1,18 @@
 package dev.longbow.rules.sql;
 
+import dev.longbow.datasource.ArrowSource;
+import dev.longbow.datasource.LongbowSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import scala.Option;
-import org.apache.spark.sql.types.StructType;
 import java.util.function.UnaryOperator;
-import dev.longbow.datasource.LongbowSource;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Utils;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
 import scala.PartialFunction;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.AbstractPartialFunction;
@@ -21,10 +22,15 @@ final class Relations {
   /** The positions of a relation's fields that no line has moved. */
   static final int TABLE = 0;
 
+  static final int OUTPUT = 1;
   static final int CATALOG = 2;
   static final int IDENTIFIER = 3;
 
   private Relations() {}
+
+  static boolean namesSource(String name) {
+    return name.equalsIgnoreCase(LongbowSource.NAME) || name.equalsIgnoreCase(ArrowSource.ALIAS);
+  }
 
   static DataSourceV2Relation load(
       SparkSession session, Option<StructType> schema, Map<String, String> options) {
@@ -47,16 +53,16 @@ final class Relations {
     return node.makeCopy(arguments);
   }
 
-  static PartialFunction<LogicalPlan, LogicalPlan> everywhere(UnaryOperator<LogicalPlan> change) {
+  static <T> PartialFunction<T, T> everywhere(UnaryOperator<T> change) {
     return new AbstractPartialFunction<>() {
       @Override
-      public boolean isDefinedAt(LogicalPlan plan) {
+      public boolean isDefinedAt(T node) {
         return true;
       }
 
       @Override
-      public LogicalPlan apply(LogicalPlan plan) {
-        return change.apply(plan);
+      public T apply(T node) {
+        return change.apply(node);
       }
     };
   }

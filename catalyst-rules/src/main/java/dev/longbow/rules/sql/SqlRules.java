@@ -9,7 +9,9 @@ public final class SqlRules {
   public static void inject(SparkSessionExtensions extensions) {
     // Among the hints, because Spark's own rule for paths fails before a resolution rule runs.
     extensions.injectHintResolutionRule(PathQueries::new);
-    extensions.injectResolutionRule(CatalogTables::new);
+    extensions.injectResolutionRule(CatalogWrites::new);
+    extensions.injectPlanNormalizationRule(CatalogReads::new);
     extensions.injectPreCBORule(session -> new PathFilters());
+    extensions.injectPreCBORule(session -> new BooleanOperands());
   }
 }

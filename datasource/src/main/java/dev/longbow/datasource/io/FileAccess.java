@@ -1,28 +1,29 @@
 package dev.longbow.datasource.io;
 
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.io.File;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.io.Serializable;
 import java.util.SplittableRandom;
-import java.io.FileNotFoundException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.NoSuchFileException;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lists and opens files: local ones directly, the others through Hadoop. A file that is not there is
- * always a {@link FileNotFoundException}.
+ * Lists and opens files: local ones directly, the others through Hadoop. A file that is not there
+ * is always a {@link FileNotFoundException}.
  */
 public final class FileAccess implements Serializable {
   private static final long THIS_PROCESS = new SplittableRandom().nextLong();
@@ -132,7 +133,7 @@ public final class FileAccess implements Serializable {
       DataFile found = Entry.of(status).file();
       // Stores give times of different precision in a listing and for one object.
       boolean same =
-          listed.version().isEmpty() || found.version().isEmpty()
+          (listed.version().isEmpty() || found.version().isEmpty())
               ? listed.modified() / 1000 == found.modified() / 1000
               : listed.version().equals(found.version());
       checkSame(same && listed.length() == found.length(), listed);
@@ -143,7 +144,13 @@ public final class FileAccess implements Serializable {
     checkSame(
         listingProcess == THIS_PROCESS ? found.equals(listed) : found.length() == listed.length(),
         listed);
-    return new Opened(found, LocalSource.open(local(listed.path())));
+    try {
+      return new Opened(found, LocalSource.open(local(listed.path())));
+    } catch (NoSuchFileException e) {
+      throw missing(listed.path());
+    } catch (AccessDeniedException e) {
+      throw new IOException("Cannot read " + listed.path() + ": permission denied", e);
+    }
   }
 
   /** Fails if a file changed after it was opened. Remote streams notice that themselves. */

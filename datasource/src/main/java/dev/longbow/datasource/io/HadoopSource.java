@@ -1,8 +1,8 @@
 package dev.longbow.datasource.io;
 
-import java.nio.ByteBuffer;
 import dev.longbow.datasource.format.CorruptFileException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.FSDataInputStream;

@@ -1,11 +1,11 @@
 package dev.longbow.datasource.io;
 
-import java.nio.ByteBuffer;
 import dev.longbow.datasource.format.CorruptFileException;
 import java.io.IOException;
-import java.util.List;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A file on this machine, read by position. It is never mapped, so shortening it is harmless. */
 public final class LocalSource implements OpenFile {

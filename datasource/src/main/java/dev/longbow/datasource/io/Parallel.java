@@ -1,17 +1,17 @@
 package dev.longbow.datasource.io;
 
-import java.util.ArrayList;
-import java.util.concurrent.ExecutionException;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.io.UncheckedIOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 
 /** Background threads for work that waits on a file system. */
 public final class Parallel {
@@ -24,7 +24,9 @@ public final class Parallel {
 
   private Parallel() {}
 
-  /** The results in the items' order. The caller is one of the threads; a failure stops them all. */
+  /**
+   * The results in the items' order. The caller is one of the threads; a failure stops them all.
+   */
   public static <T, R> List<R> map(List<T> items, int threads, Step<T, R> step) throws IOException {
     AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
     AtomicInteger next = new AtomicInteger();

@@ -1,17 +1,17 @@
 package dev.longbow.datasource.io;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
+import dev.longbow.datasource.format.ByteSource.Range;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.longbow.datasource.format.ByteSource.Range;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Turns announced ranges into few large requests, made ahead of their use. For one thread. */
 final class ReadAhead {

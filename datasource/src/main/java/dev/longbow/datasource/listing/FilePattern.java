@@ -117,7 +117,8 @@ public final class FilePattern {
 
   /** Whether it is matched against the path below the root, in place of the file's name. */
   public boolean spansDirectories() {
-    return parts.stream().anyMatch(part -> part.kind() == Kind.LITERAL && part.text().contains("/"));
+    return parts.stream()
+        .anyMatch(part -> part.kind() == Kind.LITERAL && part.text().contains("/"));
   }
 
   /** The captured texts in order; empty if the name does not match. */
@@ -135,7 +136,9 @@ public final class FilePattern {
     return Optional.of(values);
   }
 
-  /** Backtracks, but tries each part at each position once, where a regular expression would not. */
+  /**
+   * Backtracks, but tries each part at each position once, where a regular expression would not.
+   */
   private boolean matches(String name, int index, int at, int[] starts, BitSet tried) {
     starts[index] = at;
     if (index == parts.size()) {

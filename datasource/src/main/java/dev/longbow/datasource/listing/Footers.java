@@ -1,16 +1,17 @@
 package dev.longbow.datasource.listing;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.format.CorruptFileException;
-import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.io.Parallel;
-import java.io.UncheckedIOException;
 import dev.longbow.datasource.listing.Tolerance.Excuse;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layouts of some of a table's files. Planning learns all that it knows of a file's columns,
@@ -25,13 +26,13 @@ public record Footers(List<Described> files, List<IOException> failures) {
 
   private record Outcome(Optional<FileLayout> layout, @Nullable IOException failure) {}
 
-  /** Reads those that are not cached, in parallel, and leaves out sidecars. */
+  /** Reads those that are neither indexed nor cached, in parallel, and leaves out sidecars. */
   public static Footers read(TableFiles table, List<ListedFile> wanted) {
     int unread = (int) wanted.stream().filter(file -> !Layouts.isCached(file.file())).count();
     int threads = unread == 0 ? 1 : FileAccess.threadsFor(unread, wanted.get(0).file().isLocal());
     List<Outcome> outcomes;
     try {
-      outcomes = Parallel.map(wanted, threads, file -> readOne(table.access(), file));
+      outcomes = Parallel.map(wanted, threads, file -> readOne(table, file));
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -48,12 +49,16 @@ public record Footers(List<Described> files, List<IOException> failures) {
   }
 
   /** Any failure but one of the file itself is likely to repeat, and so ends the reading. */
-  private static Outcome readOne(FileAccess access, ListedFile file) throws IOException {
+  private static Outcome readOne(TableFiles table, ListedFile file) throws IOException {
+    Optional<FileLayout> indexed = table.index().layoutOf(file.file());
+    if (indexed.isPresent()) {
+      return new Outcome(indexed, null);
+    }
     try {
-      Optional<FileLayout> layout = Layouts.read(access, file.file());
+      Optional<FileLayout> layout = Layouts.read(table.access(), file.file());
       boolean impostor = layout.isEmpty() && file.claimsToBeData();
       return new Outcome(layout, impostor ? Layouts.notData(file.file()) : null);
-    } catch (CorruptFileException | java.io.FileNotFoundException e) {
+    } catch (CorruptFileException | FileNotFoundException e) {
       return new Outcome(Optional.empty(), e);
     }
   }

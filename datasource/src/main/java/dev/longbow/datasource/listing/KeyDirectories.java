@@ -1,14 +1,14 @@
 package dev.longbow.datasource.listing;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.types.UTF8String;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code key=value} parts of a directory's path, outermost first. */
 public record KeyDirectories(List<String> keys, List<@Nullable String> values) {

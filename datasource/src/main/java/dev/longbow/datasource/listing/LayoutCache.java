@@ -1,12 +1,12 @@
 package dev.longbow.datasource.listing;
 
-import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.io.DataFile;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The most recently used layouts, within a bound on the heap that they hold. */
 final class LayoutCache {

@@ -1,18 +1,18 @@
 package dev.longbow.datasource.listing;
 
-import java.nio.ByteBuffer;
+import dev.longbow.datasource.arrow.ArrowFormat;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.CorruptFileException;
-import dev.longbow.datasource.io.DataFile;
-import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.format.FileFormat;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.io.DataFile;
+import dev.longbow.datasource.io.FileAccess;
+import dev.longbow.datasource.parquet.ParquetFormat;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.longbow.datasource.arrow.ArrowFormat;
-import dev.longbow.datasource.parquet.ParquetFormat;
 
 /** Reads files' layouts, through this process's one cache of them. */
 public final class Layouts {

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.listing;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.io.DataFile;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that may hold a table's rows.
@@ -31,6 +31,11 @@ public record ListedFile(
     List<@Nullable String> texts = new ArrayList<>(pathTexts);
     texts.addAll(more);
     return new ListedFile(file, below, named, texts);
+  }
+
+  /** The directory that it was found from, with a final slash. */
+  public String root() {
+    return file.path().substring(0, file.path().length() - below.length());
   }
 
   public String directory() {

@@ -1,33 +1,34 @@
 package dev.longbow.datasource.listing;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.longbow.datasource.io.DataFile;
-import java.io.File;
 import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.io.HadoopSettings;
-import java.util.HashMap;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import scala.Option;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.spark.SparkContext;
-import org.apache.spark.unsafe.types.UTF8String;
-import java.io.UncheckedIOException;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.net.URI;
-import java.time.ZoneId;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The options of one read, with the active session's settings as their defaults. */
@@ -40,6 +41,8 @@ public final class ReadOptions {
   private final CaseInsensitiveStringMap options;
   private final SQLConf conf = SQLConf.get();
   private final SparkContext context = SparkSession.active().sparkContext();
+
+  private @Nullable FileAccess access;
 
   public ReadOptions(Map<String, String> options) {
     this.options = new CaseInsensitiveStringMap(options);
@@ -129,15 +132,18 @@ public final class ReadOptions {
       return new Path("file", null, new File(uri.getPath()).getAbsoluteFile().toURI().getPath());
     }
     try {
-      return new FileAccess(hadoopSettings()).fileSystem(path).makeQualified(path);
+      return access().fileSystem(path).makeQualified(path);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
   FileAccess access() {
-    boolean local = paths().stream().map(Path::new).allMatch(this::isLocal);
-    return new FileAccess(local ? HadoopSettings.NONE : hadoopSettings());
+    if (access == null) {
+      boolean local = paths().stream().map(Path::new).allMatch(this::isLocal);
+      access = new FileAccess(local ? HadoopSettings.NONE : hadoopSettings());
+    }
+    return access;
   }
 
   private boolean isLocal(Path path) {
@@ -178,7 +184,11 @@ public final class ReadOptions {
     Option<Object> time = DateTimeUtils.stringToTimestamp(UTF8String.fromString(value), zone);
     if (time.isEmpty()) {
       throw new IllegalArgumentException(
-          "The option " + name + " must be a time such as 2024-06-01T13:00:00, not '" + value + "'");
+          "The option "
+              + name
+              + " must be a time such as 2024-06-01T13:00:00, not '"
+              + value
+              + "'");
     }
     return (Long) time.get();
   }

@@ -1,22 +1,22 @@
 package dev.longbow.datasource.listing;
 
-import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.io.Entry;
 import dev.longbow.datasource.io.FileAccess;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedReader;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /**

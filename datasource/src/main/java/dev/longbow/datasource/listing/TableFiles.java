@@ -1,18 +1,19 @@
 package dev.longbow.datasource.listing;
 
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
+import dev.longbow.datasource.index.StatsIndex;
 import dev.longbow.datasource.io.FileAccess;
-import java.util.HashMap;
+import dev.longbow.datasource.io.Parallel;
+import dev.longbow.datasource.listing.Walk.Found;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.longbow.datasource.io.Parallel;
-import java.io.UncheckedIOException;
-import dev.longbow.datasource.listing.Walk.Found;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a table at one moment, and the columns that their paths hold. */
 public final class TableFiles {
@@ -20,6 +21,7 @@ public final class TableFiles {
 
   private final ReadOptions options;
   private final FileAccess access;
+  private final StatsIndex index;
   private final List<PathColumn> pathColumns = new ArrayList<>();
   private final List<ListedFile> files;
   private final Map<String, KeyDirectories> directories = new HashMap<>();
@@ -27,7 +29,8 @@ public final class TableFiles {
   private TableFiles(ReadOptions options) throws IOException {
     this.options = options;
     this.access = options.access();
-    List<Found> found = Walk.files(options, access);
+    this.index = new StatsIndex(access);
+    List<Found> found = Walk.files(options, access, index);
     boolean everyDepth = options.recursive();
     if (options.pattern().isPresent()) {
       FilePattern pattern = parsePattern(options.pattern().get(), found);
@@ -50,11 +53,17 @@ public final class TableFiles {
     return options;
   }
 
+  StatsIndex index() {
+    return index;
+  }
+
   public FileAccess access() {
     return access;
   }
 
-  /** In a steady order. Sidecars are still among them: {@link Footers} tells them by their bytes. */
+  /**
+   * In a steady order. Sidecars are still among them: {@link Footers} tells them by their bytes.
+   */
   public List<ListedFile> files() {
     return files;
   }

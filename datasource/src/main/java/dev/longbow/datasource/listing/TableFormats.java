@@ -4,10 +4,12 @@ import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.io.Entry;
 import dev.longbow.datasource.io.FileAccess;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Refuses the directories of table formats, whose files include deleted and uncommitted rows. */
 public final class TableFormats {
@@ -34,12 +36,21 @@ public final class TableFormats {
   /** Fails if a directory is such a table, or one of its partitions. */
   public static void refuseAt(FileAccess access, Path directory) throws IOException {
     for (String marker : BY_MARKER.keySet()) {
-      Optional<Entry> found = access.find(new Path(directory, marker).toString());
+      Optional<Entry> found = findIfPermitted(access, new Path(directory, marker));
       if (found.isPresent() && found.get().isDirectory()) {
         refuseMarker(access, found.get().file());
       }
     }
     refuseAbove(access, directory);
+  }
+
+  /** A user may have the right to read a directory and none to look beside it. */
+  private static Optional<Entry> findIfPermitted(FileAccess access, Path path) throws IOException {
+    try {
+      return access.find(path.toString());
+    } catch (AccessDeniedException | AccessControlException e) {
+      return Optional.empty();
+    }
   }
 
   /** Fails if a directory is a partition of such a table, or Iceberg's {@code data}. */

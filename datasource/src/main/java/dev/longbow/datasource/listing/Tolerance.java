@@ -1,11 +1,11 @@
 package dev.longbow.datasource.listing;
 
 import dev.longbow.datasource.format.CorruptFileException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.Serializable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.io.Serializable;
-import java.io.FileNotFoundException;
 
 /** Which unreadable files a read passes over. */
 public record Tolerance(boolean corrupt, boolean missing, boolean unfinished)

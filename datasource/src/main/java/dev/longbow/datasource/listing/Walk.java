@@ -1,17 +1,18 @@
 package dev.longbow.datasource.listing;
 
-import java.util.ArrayList;
+import dev.longbow.datasource.index.StatsIndex;
 import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.io.Entry;
 import dev.longbow.datasource.io.FileAccess;
-import java.util.HashSet;
+import dev.longbow.datasource.io.Parallel;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.longbow.datasource.io.Parallel;
-import java.util.function.Predicate;
 import java.util.Set;
-import java.io.FileNotFoundException;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
 /** Finds the visible, non-empty files below a read's paths. */
@@ -24,19 +25,23 @@ final class Walk {
 
   private final ReadOptions options;
   private final FileAccess access;
+  private final StatsIndex index;
   private final Optional<String> base;
   private final Predicate<DataFile> wanted;
   private final List<Found> found = new ArrayList<>();
 
-  private Walk(ReadOptions options, FileAccess access) {
+  private Walk(ReadOptions options, FileAccess access, StatsIndex index) {
+    this.index = index;
     this.options = options;
     this.access = access;
     this.base = options.basePath().map(path -> withSlash(path.toString()));
     this.wanted = options.fileFilter();
   }
 
-  static List<Found> files(ReadOptions options, FileAccess access) throws IOException {
-    Walk walk = new Walk(options, access);
+  /** Offers {@code index} every entry that it meets. */
+  static List<Found> files(ReadOptions options, FileAccess access, StatsIndex index)
+      throws IOException {
+    Walk walk = new Walk(options, access, index);
     for (String path : options.paths()) {
       walk.addPath(options.qualify(path));
     }
@@ -76,6 +81,9 @@ final class Walk {
       throw new IllegalArgumentException("The basePath " + from + " does not hold " + path);
     }
     if (!root.isDirectory()) {
+      if (named) {
+        access.find(directory + StatsIndex.FILE_NAME).ifPresent(index::offer);
+      }
       add(root.file(), from, named, true);
       return;
     }
@@ -119,6 +127,7 @@ final class Walk {
       List<DataFile> directories = new ArrayList<>();
       for (List<Entry> entries : level) {
         for (Entry entry : entries) {
+          index.offer(entry);
           if (entry.isDirectory()) {
             TableFormats.refuseMarker(access, entry.file());
           }

@@ -1,12 +1,12 @@
 package dev.longbow.datasource.prune;
 
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
 import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.types.TimestampType;
 import dev.longbow.core.expr.Expr.Comparison;
 import java.time.LocalDate;
 import org.apache.spark.sql.catalyst.util.DateTimeConstants;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampType;
 
 /**
  * The day or the year of a date or timestamp column. A test of it implies a range of the column.

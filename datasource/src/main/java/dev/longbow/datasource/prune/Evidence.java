@@ -1,8 +1,8 @@
 package dev.longbow.datasource.prune;
 
 import dev.longbow.datasource.format.ColumnBounds;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.format.ColumnBounds.Trust;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of some rows, by the ordinals of a filter's columns. */
 public interface Evidence {

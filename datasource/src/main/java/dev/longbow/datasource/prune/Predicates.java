@@ -1,29 +1,29 @@
 package dev.longbow.datasource.prune;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
 import dev.longbow.core.expr.Expr;
-import java.util.List;
-import java.util.Map;
-import dev.longbow.datasource.schema.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.unsafe.types.UTF8String;
 import dev.longbow.core.expr.Expr.Comparison;
 import dev.longbow.core.expr.Expr.Position;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.schema.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.sql.connector.expressions.Cast;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Extract;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Translates Spark's pushed predicates into expressions over the columns of a schema. */
 public final class Predicates {
@@ -38,7 +38,8 @@ public final class Predicates {
           ">", Comparison.GREATER,
           ">=", Comparison.GREATER_OR_EQUAL);
   private static final Map<String, Position> POSITIONS =
-      Map.of("STARTS_WITH", Position.START, "ENDS_WITH", Position.END, "CONTAINS", Position.ANYWHERE);
+      Map.of(
+          "STARTS_WITH", Position.START, "ENDS_WITH", Position.END, "CONTAINS", Position.ANYWHERE);
 
   private final StructType schema;
   private final Names names;

@@ -1,17 +1,17 @@
 package dev.longbow.datasource.prune;
 
-import java.util.ArrayList;
-import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.core.expr.Expr;
+import dev.longbow.core.expr.Expr.Comparison;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.ColumnBounds.Trust;
+import dev.longbow.datasource.schema.Widening;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.longbow.core.vector.Storage;
-import dev.longbow.datasource.schema.Widening;
-import dev.longbow.core.expr.Expr.Comparison;
-import dev.longbow.datasource.format.ColumnBounds.Trust;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides from evidence whether rows can pass a filter. It serves paths, blocks and pages of every

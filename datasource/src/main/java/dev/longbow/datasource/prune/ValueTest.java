@@ -1,12 +1,12 @@
 package dev.longbow.datasource.prune;
 
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import org.apache.spark.unsafe.types.UTF8String;
 import dev.longbow.core.expr.Expr.Comparison;
 import dev.longbow.core.expr.Expr.Position;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** A test of one value that is not null, judged for all the values within bounds at once. */
 sealed interface ValueTest {

@@ -1,9 +1,9 @@
 package dev.longbow.datasource.prune;
 
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.util.SQLOrderingUtil;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.util.SQLOrderingUtil;
 
 /** Spark's order of single Catalyst values of one key type. */
 public final class Values {

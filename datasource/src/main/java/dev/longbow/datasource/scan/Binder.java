@@ -1,15 +1,15 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import dev.longbow.datasource.io.DataFile;
-import dev.longbow.datasource.schema.FileBinding;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.io.DataFile;
+import dev.longbow.datasource.schema.FileBinding;
+import dev.longbow.datasource.schema.FileBinding.Bound;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.schema.FileBinding.Bound;
 
 /** Finds a scan's columns in files, once for all files that have the same ones. For one thread. */
 final class Binder {

@@ -1,12 +1,12 @@
 package dev.longbow.datasource.scan;
 
 import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.FileLayout;
 import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.prune.Evidence;
-import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.schema.FileBinding.Bound;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.schema.FileBinding.Bound;
 
 /**
  * A file as one scan sees it. Both lists go by the scan's columns.

@@ -1,26 +1,26 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.datasource.prune.Evidence;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import dev.longbow.datasource.listing.ListedFile;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.listing.PathValues;
+import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.prune.Evidence;
 import dev.longbow.datasource.prune.Predicates;
 import dev.longbow.datasource.prune.Pruning;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.datasource.listing.TableFiles;
-import dev.longbow.datasource.schema.TableSchema;
 import dev.longbow.datasource.prune.Pruning.Verdict;
+import dev.longbow.datasource.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a table that their paths have not ruled out. None of them has been opened. */
 final class Candidates {

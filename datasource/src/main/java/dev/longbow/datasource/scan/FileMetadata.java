@@ -1,21 +1,21 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
 import dev.longbow.core.vector.Constant;
-import dev.longbow.datasource.io.DataFile;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
 import dev.longbow.core.vector.LongVector;
 import dev.longbow.core.vector.Scratch;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.core.vector.StructVector;
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.unsafe.types.UTF8String;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.io.DataFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** The hidden {@code _metadata} column, with the fields that Spark's Parquet source gives it. */
 final class FileMetadata {

@@ -1,14 +1,14 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.format.ColumnBounds;
-import dev.longbow.datasource.prune.Evidence;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.longbow.datasource.prune.Pruning;
 import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.prune.Evidence;
+import dev.longbow.datasource.prune.Pruning;
 import dev.longbow.datasource.schema.FileBinding.Bound;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /** A scan's filter in terms of one file's columns, for skipping inside blocks. */
 record FilePruner(Pruning pruning, BoundFile file) implements ReadRequest.Pruner {

@@ -1,20 +1,20 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.core.vector.BatchStream;
 import dev.longbow.datasource.format.FileLayout;
 import dev.longbow.datasource.format.ReadRequest.Slice;
 import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.prune.Pruning;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads single files for a scan that Spark lists and splits itself. */
 public final class FileScans implements Serializable {
@@ -26,7 +26,8 @@ public final class FileScans implements Serializable {
   public FileScans(StructType stored, StructType fromPath, boolean caseSensitive) {
     this.columns =
         Stream.concat(
-                Stream.of(stored.fields()).map(f -> new ScanColumn(f, ScanColumn.Source.FILE, null)),
+                Stream.of(stored.fields())
+                    .map(f -> new ScanColumn(f, ScanColumn.Source.FILE, null)),
                 Stream.of(fromPath.fields())
                     .map(f -> new ScanColumn(f, ScanColumn.Source.PATH, null)))
             .toList();

@@ -1,19 +1,17 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.OptionalLong;
-import dev.longbow.datasource.prune.Predicates;
 import dev.longbow.core.scan.PrunableScan;
 import dev.longbow.datasource.listing.ReadOptions;
-import org.apache.spark.sql.types.StructType;
+import dev.longbow.datasource.prune.Predicates;
 import dev.longbow.datasource.scan.Candidates.Candidate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.connector.expressions.FieldReference;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
@@ -25,6 +23,8 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** A read of some columns from a fixed list of files. */
 final class LongbowScan

@@ -1,13 +1,11 @@
 package dev.longbow.datasource.scan;
 
+import dev.longbow.datasource.listing.ReadOptions;
+import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.prune.Predicates;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.longbow.datasource.prune.Predicates;
-import dev.longbow.datasource.listing.ReadOptions;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.datasource.listing.TableFiles;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
@@ -15,6 +13,8 @@ import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
 import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Takes what Spark offers to push down, in Spark's order: filters, aggregate, limit, columns. */
 final class LongbowScanBuilder
@@ -68,7 +68,7 @@ final class LongbowScanBuilder
 
   @Override
   public Predicate[] pushedPredicates() {
-    return predicates.toArray(Predicate[]::new);
+    return pushed().printable().toArray(Predicate[]::new);
   }
 
   @Override

@@ -1,17 +1,17 @@
 package dev.longbow.datasource.scan;
 
 import dev.longbow.datasource.listing.FilePattern;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import dev.longbow.datasource.schema.Names;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.listing.ReadOptions;
-import java.util.Set;
-import org.apache.spark.sql.types.StructType;
+import dev.longbow.datasource.schema.Names;
 import dev.longbow.datasource.schema.TableSchema;
 import dev.longbow.datasource.write.Writes;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
@@ -22,8 +22,9 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /** A schema and where its files lie. It remembers no file: every query lists them afresh. */
 public final class LongbowTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns {
@@ -113,7 +114,7 @@ public final class LongbowTable implements SupportsRead, SupportsWrite, Supports
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap scanOptions) {
-    Map<String, String> merged = new java.util.TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, String> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     merged.putAll(options.asCaseSensitiveMap());
     merged.putAll(scanOptions.asCaseSensitiveMap());
     return new LongbowScanBuilder(schema, new ReadOptions(merged), pathTests);

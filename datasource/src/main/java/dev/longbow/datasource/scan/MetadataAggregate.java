@@ -1,24 +1,18 @@
 package dev.longbow.datasource.scan;
 
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.ColumnBounds.Trust;
+import dev.longbow.datasource.format.ReadRequest.Slice;
+import dev.longbow.datasource.prune.Values;
+import dev.longbow.datasource.schema.Widening;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.types.BinaryType;
-import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.datasource.prune.Values;
-import dev.longbow.datasource.schema.Widening;
-import dev.longbow.datasource.format.ColumnBounds.Trust;
-import dev.longbow.datasource.format.ReadRequest.Slice;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -28,6 +22,12 @@ import org.apache.spark.sql.connector.expressions.aggregate.Count;
 import org.apache.spark.sql.connector.expressions.aggregate.CountStar;
 import org.apache.spark.sql.connector.expressions.aggregate.Max;
 import org.apache.spark.sql.connector.expressions.aggregate.Min;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Answers counts, minimums and maximums, grouped by path columns, where footers prove them. */
 final class MetadataAggregate {

@@ -1,7 +1,7 @@
 package dev.longbow.datasource.scan;
 
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** A filter on path columns that only Spark can evaluate. Equal tests pass the same files. */
 public interface PathTest {

@@ -1,7 +1,11 @@
 package dev.longbow.datasource.scan;
 
+import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.BinaryType;
 
 /**
  * What Spark has handed down to a scan.
@@ -17,8 +21,19 @@ record Pushed(List<Predicate> predicates, long limit) {
         + " of "
         + candidates.table().files().size()
         + " by path, PushedFilters: "
-        + predicates.stream().map(Pushed::shorten).toList()
+        + printable().stream().map(Pushed::shorten).toList()
         + (limit == Long.MAX_VALUE ? "" : ", PushedLimit: " + limit);
+  }
+
+  /** Spark fails when it prints a null of type binary, and it prints whatever was pushed. */
+  List<Predicate> printable() {
+    return predicates.stream().filter(predicate -> !holdsBinaryNull(predicate)).toList();
+  }
+
+  private static boolean holdsBinaryNull(Expression part) {
+    return part instanceof Literal<?> literal
+        ? literal.value() == null && literal.dataType() instanceof BinaryType
+        : Arrays.stream(part.children()).anyMatch(Pushed::holdsBinaryNull);
   }
 
   private static String shorten(Predicate predicate) {

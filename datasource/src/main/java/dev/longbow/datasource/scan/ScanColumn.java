@@ -1,8 +1,8 @@
 package dev.longbow.datasource.scan;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column that a scan yields.

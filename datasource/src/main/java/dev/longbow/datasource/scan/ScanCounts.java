@@ -1,14 +1,15 @@
 package dev.longbow.datasource.scan;
 
-import java.util.Map;
 import dev.longbow.datasource.listing.Tolerance;
+import java.util.EnumMap;
+import java.util.Map;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 
 /** One task's, or the planner's, share of each metric. */
 final class ScanCounts {
   private record Value(String name, long value) implements CustomTaskMetric {}
 
-  private final Map<ScanMetric, Long> counts = new java.util.EnumMap<>(ScanMetric.class);
+  private final Map<ScanMetric, Long> counts = new EnumMap<>(ScanMetric.class);
 
   void add(ScanMetric metric, long amount) {
     counts.merge(metric, amount, Long::sum);

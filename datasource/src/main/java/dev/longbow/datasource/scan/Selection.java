@@ -1,24 +1,22 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import dev.longbow.datasource.format.ColumnBounds;
-import dev.longbow.datasource.schema.ColumnConflict;
 import dev.longbow.core.expr.Expr;
-import dev.longbow.datasource.schema.FileBinding;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest.Slice;
 import dev.longbow.datasource.listing.Footers;
+import dev.longbow.datasource.listing.ListedFile;
+import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.prune.Pruning;
+import dev.longbow.datasource.scan.Candidates.Candidate;
+import dev.longbow.datasource.schema.ColumnConflict;
+import dev.longbow.datasource.schema.FileBinding;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.longbow.datasource.listing.ListedFile;
-import org.slf4j.LoggerFactory;
-import dev.longbow.datasource.prune.Pruning;
-import dev.longbow.datasource.listing.TableFiles;
-import dev.longbow.datasource.format.ReadRequest.Slice;
-import dev.longbow.datasource.scan.Candidates.Candidate;
 
 /** The blocks of some files that a filter has not ruled out. */
 final class Selection {
-  private static final int FIRST_FILES_FOR_LIMIT = 1;
+
   private static final int MAX_FILES_FOR_BLAME = 100;
 
   /** The rows to read of one file. */
@@ -40,10 +38,7 @@ final class Selection {
     List<Candidate> files = candidates.files();
     int at = 0;
     while (at < files.size() && rows < limit) {
-      int end =
-          limit == Long.MAX_VALUE
-              ? files.size()
-              : (int) Math.min(files.size(), FIRST_FILES_FOR_LIMIT + 4L * at);
+      int end = limit == Long.MAX_VALUE ? files.size() : (int) Math.min(files.size(), 1 + 4L * at);
       addAll(candidates, files.subList(at, end), columns);
       at = end;
     }
@@ -92,16 +87,11 @@ final class Selection {
   /** Looks for a file that has the table's type, so that the error can name both. */
   private static ColumnConflict withOtherFile(ColumnConflict conflict, TableFiles table) {
     List<ListedFile> some = table.files().stream().limit(MAX_FILES_FOR_BLAME).toList();
-    String name = conflict.wanted().name();
+    boolean caseSensitive = table.options().caseSensitive();
     for (Footers.Described file : Footers.read(table, some).files()) {
-      try {
-        if (new FileBinding(file.layout().columns(), "", table.options().caseSensitive())
-                .bind(conflict.wanted())
-            != null) {
-          return conflict.against(file.listed().file().path());
-        }
-      } catch (IllegalArgumentException alsoUnreadable) {
-        LoggerFactory.getLogger(Selection.class).debug("Cannot read {}", name, alsoUnreadable);
+      String path = file.listed().file().path();
+      if (new FileBinding(file.layout().columns(), path, caseSensitive).holds(conflict.wanted())) {
+        return conflict.against(path);
       }
     }
     return conflict;

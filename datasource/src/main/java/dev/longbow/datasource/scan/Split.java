@@ -1,12 +1,12 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
-import dev.longbow.datasource.io.DataFile;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 import dev.longbow.datasource.format.ReadRequest.Slice;
+import dev.longbow.datasource.io.DataFile;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
+import org.jspecify.annotations.Nullable;
 
 /** The work of one task. */
 record Split(List<Piece> pieces, List<String> hosts) implements InputPartition {

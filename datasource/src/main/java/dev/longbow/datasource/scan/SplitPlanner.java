@@ -1,17 +1,17 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
+import dev.longbow.datasource.format.ReadRequest.Slice;
 import dev.longbow.datasource.io.FileAccess;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.longbow.datasource.io.Parallel;
 import dev.longbow.datasource.listing.ReadOptions;
 import dev.longbow.datasource.listing.TableFiles;
-import java.io.UncheckedIOException;
-import dev.longbow.datasource.format.ReadRequest.Slice;
 import dev.longbow.datasource.scan.Selection.Kept;
 import dev.longbow.datasource.scan.Split.Piece;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -25,6 +25,9 @@ final class SplitPlanner {
   private static final long MAX_SPLIT_BYTES = 512L << 20;
   private static final long LOCAL_OPEN_BYTES = 32L << 10;
   private static final long REMOTE_OPEN_BYTES = 1L << 20;
+
+  /** Both sides of a cut fetch the pages around it, which only a large block makes up for. */
+  private static final double MIN_REMOTE_CUT_BYTES = 8 << 20;
 
   /** Cuts inside a block fall on whole words of a validity bitmap. */
   private static final int ROW_ALIGNMENT = 64;
@@ -88,11 +91,14 @@ final class SplitPlanner {
 
   private void add(Kept file) {
     position += openCost(file);
+    double smallestToCut =
+        Math.max(target / 16, file.bound().file().isLocal() ? 0 : MIN_REMOTE_CUT_BYTES);
     boolean first = true;
     for (Slice slice : file.slices()) {
       double rowCost = rowCost(file, slice);
       boolean cuts =
-          file.bound().layout().isSliceable(slice.block()) && rowCost * slice.rows() > target / 16;
+          rowCost * slice.rows() > smallestToCut
+              && file.bound().layout().isSliceable(slice.block());
       long done = 0;
       while (done < slice.rows()) {
         long rows = slice.rows() - done;

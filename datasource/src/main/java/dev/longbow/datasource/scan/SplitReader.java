@@ -1,30 +1,30 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.SparkBatch;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import dev.longbow.datasource.prune.Evidence;
-import dev.longbow.core.expr.Expr;
-import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.Iterator;
-import dev.longbow.datasource.listing.Layouts;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.longbow.datasource.prune.Pruning;
-import dev.longbow.core.scan.ScanRequest;
-import dev.longbow.core.vector.SparkBatch;
-import java.io.UncheckedIOException;
 import dev.longbow.datasource.format.ReadRequest.Slice;
+import dev.longbow.datasource.io.FileAccess;
+import dev.longbow.datasource.listing.Layouts;
+import dev.longbow.datasource.prune.Evidence;
+import dev.longbow.datasource.prune.Pruning;
 import dev.longbow.datasource.scan.Split.Piece;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one split a file at a time, leaving out what the task's own filter rules out. */
 final class SplitReader implements PartitionReader<ColumnarBatch> {
@@ -68,7 +68,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
       } catch (IOException e) {
         counts.add(scan.tolerance().excuse(e));
       } catch (UncheckedIOException e) {
-        counts.add(scan.tolerance().excuse(e.getCause()));
+        counts.add(scan.tolerance().excuse(Objects.requireNonNull(e.getCause())));
       }
       closeFile();
     }

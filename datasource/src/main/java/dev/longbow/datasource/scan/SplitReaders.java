@@ -1,15 +1,15 @@
 package dev.longbow.datasource.scan;
 
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import dev.longbow.core.expr.Expr;
-import dev.longbow.datasource.io.FileAccess;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import dev.longbow.core.scan.ScanRequest;
+import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.listing.Tolerance;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
  * What every task of a scan needs to know.

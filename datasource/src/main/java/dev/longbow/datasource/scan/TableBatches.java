@@ -1,22 +1,22 @@
 package dev.longbow.datasource.scan;
 
-import java.util.ArrayList;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
-import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.core.vector.Constant;
-import dev.longbow.datasource.schema.Conversion;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.datasource.format.FileBatches;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.prune.Pruning;
-import dev.longbow.datasource.format.ReadRequest;
 import dev.longbow.core.vector.Scratch;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.ByteSource;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.prune.Pruning;
+import dev.longbow.datasource.schema.Conversion;
 import dev.longbow.datasource.schema.FileBinding.Bound;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** A file's batches with the table's columns and types. Columns stay unread until asked for. */
 final class TableBatches implements BatchStream {

@@ -1,21 +1,21 @@
 package dev.longbow.datasource.schema;
 
-import java.util.ArrayList;
 import dev.longbow.core.vector.BytesVector;
 import dev.longbow.core.vector.Constant;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.ListVector;
-import org.apache.spark.sql.types.LongType;
 import dev.longbow.core.vector.LongVector;
-import org.apache.spark.sql.types.NullType;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NullType;
 
 /** Changes a vector of a file's types into one of the table's, which has the same shape. */
 public final class Conversion {

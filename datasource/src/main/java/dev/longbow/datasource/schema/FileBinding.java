@@ -1,20 +1,20 @@
 package dev.longbow.datasource.schema;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
+import dev.longbow.core.vector.Storage;
 import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.ColumnBounds.Trust;
+import dev.longbow.datasource.format.FileColumn;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
-import dev.longbow.datasource.format.FileColumn;
-import java.util.List;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import dev.longbow.datasource.format.ColumnBounds.Trust;
+import org.jspecify.annotations.Nullable;
 
 /** Where some of a table's columns lie in a file. Files with the same columns can share one. */
 public final class FileBinding {
@@ -80,6 +80,13 @@ public final class FileBinding {
       throw new ColumnConflict(wanted, file, type);
     }
     return new Bound(index, stored, wanted.dataType());
+  }
+
+  /** Whether the file has a column that {@link #bind} accepts. */
+  public boolean holds(StructField wanted) {
+    int index = names.find(wanted.name());
+    DataType type = index < 0 ? null : columns.get(index).type();
+    return type != null && shape(type, wanted.dataType()) != null;
   }
 
   private int find(Names among, String name) {

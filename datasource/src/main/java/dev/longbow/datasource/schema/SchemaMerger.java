@@ -1,19 +1,19 @@
 package dev.longbow.datasource.schema;
 
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.format.FileColumn;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.datasource.format.FileColumn;
-import java.util.HashSet;
-import java.util.List;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers files' columns into one schema, widening their types. */
 final class SchemaMerger {

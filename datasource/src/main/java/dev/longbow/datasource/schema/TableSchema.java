@@ -1,21 +1,21 @@
 package dev.longbow.datasource.schema;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.datasource.listing.Footers;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.longbow.datasource.listing.ListedFile;
-import java.util.Map;
 import dev.longbow.datasource.listing.PathColumn;
 import dev.longbow.datasource.listing.PathValues;
 import dev.longbow.datasource.listing.ReadOptions;
+import dev.longbow.datasource.listing.TableFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import dev.longbow.datasource.listing.TableFiles;
 
 /** Works out a table's columns: those of its files, then those of their paths. */
 public final class TableSchema {
@@ -62,7 +62,8 @@ public final class TableSchema {
     Map<String, Integer> indexes = new LinkedHashMap<>();
     for (int index = 0; index < table.pathColumns().size(); index++) {
       PathColumn column = table.pathColumns().get(index);
-      int field = isCapture(column) ? captureIndex(names, column.name()) : names.find(column.name());
+      int field =
+          isCapture(column) ? captureIndex(names, column.name()) : names.find(column.name());
       if (field >= 0) {
         indexes.put(schema.fields()[field].name(), index);
       }

@@ -1,6 +1,8 @@
 package dev.longbow.datasource.schema;
 
 import java.math.BigDecimal;
+import java.util.List;
+import org.apache.spark.sql.catalyst.util.DateTimeConstants;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -10,15 +12,13 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
-import java.util.List;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.util.DateTimeConstants;
+import org.jspecify.annotations.Nullable;
 
 /** The changes of a flat type that lose no value and keep the values' order. */
 public final class Widening {
