@@ -20,6 +20,8 @@ class QueryTest {
   @Test
   void aNameSelectsWholeParts() {
     assertThat(Queries.named("ssb")).hasSize(13);
+    assertThat(Queries.named("tpch")).hasSize(22);
+    assertThat(Queries.named("tpcds")).hasSize(103);
     assertThat(Queries.named("ssb.3")).hasSize(4);
     assertThat(Queries.named("tpch.q1")).map(Query::name).containsExactly("tpch.q1");
   }

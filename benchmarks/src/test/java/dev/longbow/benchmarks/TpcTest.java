@@ -10,16 +10,18 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
 import java.util.stream.Stream;
 import dev.longbow.benchmarks.data.Tables;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.longbow.benchmarks.data.Copy;
 import dev.longbow.benchmarks.data.Tpcds;
 import dev.longbow.benchmarks.data.Tpch;
 import dev.longbow.cli.Plans;
+import org.apache.spark.SparkArithmeticException;
 
 /**
  * TPC-H and TPC-DS give Spark's rows, with ANSI mode on and off. {@code
@@ -29,9 +31,6 @@ import dev.longbow.cli.Plans;
 class TpcTest {
   private static final Map<String, Sides> SIDES = new HashMap<>();
 
-  /** The queries that select nothing from data this small; every other one must give rows. */
-  private static final Set<String> EMPTY = Set.of();
-
   private record Sides(SparkSession alone, SparkSession longbow) {}
 
   static Stream<Query> queries() {
@@ -39,35 +38,44 @@ class TpcTest {
         .flatMap(name -> Queries.named(name).stream());
   }
 
-  @Test
-  void everyQueryIsThere() {
-    assertThat(Queries.named("tpch")).hasSize(22);
-    assertThat(Queries.named("tpcds")).hasSize(103);
-  }
-
   @ParameterizedTest(name = "{0}")
   @MethodSource("queries")
   void givesSparksRows(Query query) throws IOException {
-    Sides sides = sidesOf(query.suite());
-    String sql = query.withTiesBroken(sides.alone().sql(query.sql()).columns().length);
-    for (boolean ansi : new boolean[] {true, false}) {
-      sides.alone().conf().set("spark.sql.ansi.enabled", ansi);
-      sides.longbow().conf().set("spark.sql.ansi.enabled", ansi);
-      List<Row> expected = sides.alone().sql(sql).collectAsList();
-      Dataset<Row> ours = sides.longbow().sql(sql);
-      List<Row> actual = ours.collectAsList();
-      Plans plans = Plans.of(ours);
+    Optional<Query> widened = Widening.of(query);
+    compare(query, true, widened.isEmpty());
+    compare(query, false, widened.isEmpty());
+    if (widened.isPresent()) {
+      compare(widened.get(), true, true);
+    }
+  }
 
-      assertThat(Answers.difference(expected, actual, query.orderBy().isPresent()))
-          .as(() -> query + " with ANSI " + ansi + "\n" + plans.text())
-          .isEmpty();
-      assertThat(expected.isEmpty()).as("%s is empty", query).isEqualTo(EMPTY.contains(query.name()));
-      // Adaptive execution drops the whole of a plan that turns out empty.
-      if (!expected.isEmpty()) {
-        assertThat(Executions.operators(plans))
-            .as(() -> query + " ran on Longbow\n" + plans.text())
-            .anyMatch(name -> name.startsWith("Longbow") && !name.equals("LongbowScan"));
-      }
+  private static void compare(Query query, boolean ansi, boolean mustFindRows) throws IOException {
+    Sides sides = sidesOf(query.suite());
+    sides.alone().conf().set("spark.sql.ansi.enabled", ansi);
+    sides.longbow().conf().set("spark.sql.ansi.enabled", ansi);
+    String sql = query.withTiesBroken(sides.alone().sql(query.sql()).columns().length);
+    Dataset<Row> ours = sides.longbow().sql(sql);
+    List<Row> expected;
+    try {
+      expected = sides.alone().sql(sql).collectAsList();
+    } catch (SparkArithmeticException sparks) {
+      assertThat(mustFindRows).as("%s fails on Spark alone: %s", query, sparks).isFalse();
+      assertThatThrownBy(ours::collectAsList).hasMessageContaining(sparks.getCondition());
+      return;
+    }
+    List<Row> actual = ours.collectAsList();
+    Plans plans = Plans.of(ours);
+
+    assertThat(Answers.difference(expected, actual, query.orderBy().isPresent()))
+        .as(() -> query + " with ANSI " + ansi + "\n" + plans.text())
+        .isEmpty();
+    if (mustFindRows) {
+      assertThat(expected.size() > 1 || (expected.size() == 1 && !expected.get(0).anyNull()))
+          .as("%s finds rows, not just %s", query, expected)
+          .isTrue();
+      assertThat(Executions.operators(plans))
+          .as(() -> query + " runs on Longbow\n" + plans.text())
+          .anyMatch(name -> name.startsWith("Longbow") && !name.equals("LongbowScan"));
     }
   }
 
