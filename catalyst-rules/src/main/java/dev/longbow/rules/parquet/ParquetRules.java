@@ -1,9 +1,8 @@
 package dev.longbow.rules.parquet;
 
 import dev.longbow.core.vector.Storage;
+import dev.longbow.rules.Settings;
 import java.util.Arrays;
-import java.util.List;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -25,9 +24,13 @@ import scala.runtime.AbstractPartialFunction;
  * splits, partition pruning, bucketing and metrics; only its relation's file format is exchanged.
  */
 public final class ParquetRules {
+  public static final Settings.Setting ENABLED =
+      new Settings.Setting(
+          "spark.longbow.parquet.enabled",
+          "true",
+          "`false` leaves to Spark the decoding of `format(\"parquet\")` scans.");
+
   private static final Logger LOG = LoggerFactory.getLogger(ParquetRules.class);
-  private static final List<String> SWITCHES =
-      List.of("spark.longbow.enabled", "spark.longbow.parquet.enabled");
 
   /** Spark holds all Parquet formats equal, and drops a rewrite that equals the original. */
   private static final String MARKER_OPTION = "longbow.decoder";
@@ -43,18 +46,20 @@ public final class ParquetRules {
                 return new Rule<>() {
                   @Override
                   public SparkPlan apply(SparkPlan plan) {
-                    return useDecoder(session, plan);
+                    return useDecoder(plan);
                   }
                 };
               }
             });
   }
 
-  private static SparkPlan useDecoder(SparkSession session, SparkPlan plan) {
-    if (!SWITCHES.stream()
-        .allMatch(key -> session.conf().get(key, "true").trim().equalsIgnoreCase("true"))) {
-      return plan;
-    }
+  /** Whether a node is a Parquet scan that has the decoder, or will get it. */
+  public static boolean decodes(SparkPlan node) {
+    return node instanceof FileSourceScanExec scan
+        && (scan.relation().fileFormat() instanceof LongbowParquetFormat || isEligible(scan));
+  }
+
+  private static SparkPlan useDecoder(SparkPlan plan) {
     try {
       return plan.transformUp(
           new AbstractPartialFunction<SparkPlan, SparkPlan>() {
@@ -82,7 +87,10 @@ public final class ParquetRules {
     }
     SQLConf conf = relation.sparkSession().sessionState().conf();
     StructType stored = scan.requiredSchema();
-    return relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema())
+    Settings settings = new Settings(conf);
+    return settings.isOn(Settings.ENABLED)
+        && settings.isOn(ENABLED)
+        && relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema())
         && Storage.holds(stored)
         && Storage.holds(relation.partitionSchema())
         && stored.getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()).isEmpty()

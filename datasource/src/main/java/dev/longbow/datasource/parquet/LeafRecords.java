@@ -23,6 +23,7 @@ final class LeafRecords {
   private int slot;
 
   private long rowsStarted;
+  private boolean withinRow;
 
   LeafRecords(LeafPages pages) {
     this.pages = pages;
@@ -34,8 +35,13 @@ final class LeafRecords {
   }
 
   void restart() {
+    startAt(0);
+  }
+
+  private void startAt(long row) {
     dropPage();
-    rowsStarted = 0;
+    rowsStarted = row;
+    withinRow = false;
   }
 
   private void dropPage() {
@@ -48,8 +54,7 @@ final class LeafRecords {
   void read(long firstRow, int rows) throws IOException {
     long landed = pages.jumpTo(firstRow);
     if (landed >= 0) {
-      dropPage();
-      rowsStarted = landed;
+      startAt(landed);
     }
     advance(firstRow, false);
     slots = 0;
@@ -93,11 +98,13 @@ final class LeafRecords {
       int count = Math.min(STEP, current.slots() - at);
       current.repetition.read(at, count, peeked, 0);
       for (int i = 0; i < count; i++) {
-        if (peeked[i] == 0) {
-          if (rowsStarted == row) {
-            return at + i;
-          }
+        if (peeked[i] != 0) {
+          Damage.unless(withinRow, "its first value continues a row that never started");
+        } else if (rowsStarted == row) {
+          return at + i;
+        } else {
           rowsStarted++;
+          withinRow = true;
         }
       }
       at += count;

@@ -13,6 +13,7 @@ import dev.longbow.datasource.format.FileBatches;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -164,6 +165,20 @@ class DamageTest {
     MemoryFile file = plainSample();
     file.bytes[100]++;
     assertRefused("column id: a page fails its checksum", file);
+  }
+
+  @Test
+  void aListThatStartsInMidRowIsRefused() throws IOException {
+    MemoryFile file =
+        MemoryFile.write(
+            "repeated int32 items;",
+            2,
+            (row, i) -> row.append("items", 7).append("items", 8),
+            settings -> settings.withPageWriteChecksumEnabled(false));
+    // The repetition levels: two bytes, one packed group, and the bits 0, 1, 0, 1.
+    String levels = "\2\0\0\0\3\12";
+    file.bytes[new String(file.bytes, StandardCharsets.ISO_8859_1).indexOf(levels) + 5] = 0b0101;
+    assertRefused("a row that never started", file);
   }
 
   @Test

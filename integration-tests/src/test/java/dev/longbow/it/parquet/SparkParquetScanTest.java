@@ -230,6 +230,26 @@ class SparkParquetScanTest {
   }
 
   @Test
+  void aSmallJoinSideMayMixBothReaders() {
+    write("fact", "SELECT id, id % 7 AS k FROM range(20000)").createOrReplaceTempView("fact");
+    write("dim", "SELECT 1 AS k, 'narrow' AS name");
+    write("dim", "SELECT id AS k, 'n' || id AS name FROM range(2, 5)");
+    spark
+        .read()
+        .schema("k long, name string")
+        .parquet(path("dim"))
+        .selectExpr("*", "_metadata.file_name")
+        .createOrReplaceTempView("dim");
+    String join = " FROM fact JOIN dim USING (k) WHERE name <> 'n3'";
+    assertSameRows(spark.sql("SELECT name, sum(id)" + join + " GROUP BY name"));
+    assertSameRows(spark.sql("SELECT DISTINCT name, file_name" + join));
+    assertSameRows(
+        spark.sql(
+            "SELECT DISTINCT name, f FROM (SELECT k, input_file_name() AS f FROM fact)"
+                + " JOIN dim USING (k)"));
+  }
+
+  @Test
   void bucketedTablesKeepTheirBucketsAndOrder() {
     spark
         .sql("SELECT (id * 37) % 100 AS k, id FROM range(0, 300, 1, 1)")
