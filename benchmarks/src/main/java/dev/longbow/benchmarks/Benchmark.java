@@ -1,21 +1,21 @@
 package dev.longbow.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
+import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.cli.UsageException;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.longbow.benchmarks.data.Tables;
-import com.sun.management.OperatingSystemMXBean;
-import dev.longbow.benchmarks.data.Copy;
-import java.lang.management.ManagementFactory;
 
 /** Generates the data, runs each engine in its own JVM, checks their rows and prints the tables. */
 public final class Benchmark {
@@ -69,7 +69,8 @@ public final class Benchmark {
 
   private void measure() throws IOException, InterruptedException {
     // Describing the run reads every option, so a wrong one stops it before any work.
-    System.err.println(setting(options.engines()) + "Results go to " + options.results().directory());
+    System.err.println(
+        setting(options.engines()) + "Results go to " + options.results().directory());
     Files.createDirectories(options.results().directory());
     Launcher launcher = new Launcher(options);
     if (!missingData(options).isEmpty() && !launcher.run(Worker.GENERATE, Optional.empty())) {
@@ -108,7 +109,8 @@ public final class Benchmark {
     List<String> differences = report.differences();
     long compared = measurements.values().stream().filter(engines -> engines.size() > 1).count();
     if (differences.isEmpty() && compared > 0) {
-      text.append("\nThe engines gave the same rows for all %d queries compared.\n".formatted(compared));
+      text.append(
+          "\nThe engines gave the same rows for all %d queries compared.\n".formatted(compared));
     }
     List<String> faults = Stream.concat(failures.stream(), differences.stream()).toList();
     faults.forEach(fault -> text.append("\n**FAILED**: ").append(fault).append('\n'));
@@ -135,7 +137,10 @@ public final class Benchmark {
             processor(),
             Math.round(system.getTotalMemorySize() / 1e9),
             String.join(", ", software),
-            suites.map(s -> options.tablesOf(s).label()).distinct().collect(Collectors.joining(", ")),
+            suites
+                .map(s -> options.tablesOf(s).label())
+                .distinct()
+                .collect(Collectors.joining(", ")),
             options.heap(),
             changes.isEmpty() ? "" : "; also `" + String.join(" ", changes) + "`");
   }

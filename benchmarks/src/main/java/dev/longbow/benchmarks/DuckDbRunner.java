@@ -1,18 +1,18 @@
 package dev.longbow.benchmarks;
 
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import java.util.ArrayList;
-import java.util.List;
-import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Tables;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 
 /** Runs queries on DuckDB, in this process, over the Parquet copy. */
 final class DuckDbRunner implements Runner, AutoCloseable {

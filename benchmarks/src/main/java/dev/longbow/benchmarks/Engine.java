@@ -1,11 +1,11 @@
 package dev.longbow.benchmarks;
 
+import dev.longbow.benchmarks.data.Copy;
 import dev.longbow.cli.UsageException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.longbow.benchmarks.data.Copy;
 
 /** Something that runs the queries, and the copy of the data that it reads. */
 enum Engine {

@@ -1,13 +1,13 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.SparkSession;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.List;
 import dev.longbow.cli.Plans;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.util.QueryExecutionListener;
 
 /** Finds out which operators Spark ran. */

@@ -1,14 +1,14 @@
 package dev.longbow.benchmarks;
 
+import dev.longbow.benchmarks.data.Tables;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.longbow.benchmarks.data.Tables;
 import org.apache.spark.launcher.JavaModuleOptions;
 
 /** Starts {@link Worker}s, with this JVM's class path and the flags that spark-submit would add. */

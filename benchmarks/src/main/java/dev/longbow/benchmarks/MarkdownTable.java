@@ -1,10 +1,10 @@
 package dev.longbow.benchmarks;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** A table of text, as Markdown with its columns lined up. */
 public final class MarkdownTable {

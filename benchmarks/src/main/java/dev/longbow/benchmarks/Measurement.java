@@ -1,13 +1,13 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.cli.Answers;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.longbow.benchmarks.data.Tables;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One engine's time and answer for one query.

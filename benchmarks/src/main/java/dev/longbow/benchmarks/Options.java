@@ -1,21 +1,21 @@
 package dev.longbow.benchmarks;
 
-import dev.longbow.cli.UsageException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.data.Changes;
 import dev.longbow.benchmarks.data.Ssb;
+import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.data.Tpcds;
 import dev.longbow.benchmarks.data.Tpch;
 import dev.longbow.benchmarks.study.Study;
+import dev.longbow.cli.UsageException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The command line of a run, which each engine's JVM is given too. */
 final class Options {

@@ -1,15 +1,15 @@
 package dev.longbow.benchmarks;
 
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /** Every query that is timed on several engines, in the order in which they run. */
 public final class Queries {

@@ -1,10 +1,10 @@
 package dev.longbow.benchmarks;
 
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.Optional;
 
 /** A timed query. Its suite is its name up to the first dot. */
 public record Query(String name, String sql, Kind kind) {

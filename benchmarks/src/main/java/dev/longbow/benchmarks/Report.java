@@ -1,16 +1,17 @@
 package dev.longbow.benchmarks;
 
-import java.util.TreeMap;
+import static dev.longbow.benchmarks.MarkdownTable.number;
+
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static dev.longbow.benchmarks.MarkdownTable.number;
 
 /** The tables that compare the engines, and the check that they agree. */
 final class Report {
@@ -22,7 +23,11 @@ final class Report {
   Report(Map<Query, Map<Engine, Measurement>> measurements, Engine preferredBaseline) {
     this.measurements = measurements;
     engines =
-        measurements.values().stream().flatMap(m -> m.keySet().stream()).distinct().sorted().toList();
+        measurements.values().stream()
+            .flatMap(m -> m.keySet().stream())
+            .distinct()
+            .sorted()
+            .toList();
     baseline =
         engines.isEmpty() || engines.contains(preferredBaseline)
             ? preferredBaseline
@@ -147,6 +152,7 @@ final class Report {
   }
 
   private static double geometricMean(List<Timing> timings) {
-    return Math.exp(timings.stream().mapToDouble(t -> Math.log(t.median())).average().orElseThrow());
+    return Math.exp(
+        timings.stream().mapToDouble(t -> Math.log(t.median())).average().orElseThrow());
   }
 }

@@ -1,14 +1,16 @@
 package dev.longbow.benchmarks;
 
-import java.nio.file.Path;
-import java.util.TreeMap;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import dev.longbow.benchmarks.data.Tables;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.longbow.benchmarks.data.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** A run's directory. Each measurement is saved as it is made, so a run can be stopped or added to. */
+/**
+ * A run's directory. Each measurement is saved as it is made, so a run can be stopped or added to.
+ */
 record Results(Path directory) {
   private static final ObjectMapper JSON = new ObjectMapper();
 

@@ -1,9 +1,9 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.Row;
+import dev.longbow.benchmarks.data.Tables;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.longbow.benchmarks.data.Tables;
+import org.apache.spark.sql.Row;
 
 /** One engine, started and ready for queries. */
 interface Runner {

@@ -1,13 +1,13 @@
 package dev.longbow.benchmarks;
 
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import java.util.function.IntFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.io.Serializable;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A summary of a sorted result that is too large to compare. The sort keys are hashed in order, and

@@ -1,18 +1,18 @@
 package dev.longbow.benchmarks;
 
-import dev.longbow.cli.Plans;
-import java.nio.file.Path;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Encoders;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Tables;
+import dev.longbow.cli.Plans;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** Runs queries on Spark, alone or with an accelerator. */
 final class SparkRunner implements Runner {
@@ -39,8 +39,7 @@ final class SparkRunner implements Runner {
     Plans plans = Executions.during(spark, () -> rows.addAll(comparableRows(query)));
     List<String> operators = Executions.operators(plans);
     String prefix = engine.operatorPrefix();
-    List<String> others =
-        operators.stream().filter(name -> !name.startsWith(prefix)).toList();
+    List<String> others = operators.stream().filter(name -> !name.startsWith(prefix)).toList();
     // An accelerator that could not load only logs it, and Spark's time would pass for its own.
     if (!prefix.isEmpty() && !engine.isLongbow() && others.equals(operators)) {
       throw new IllegalStateException(engine.title() + " ran no operator of " + query.name());

@@ -1,12 +1,12 @@
 package dev.longbow.benchmarks;
 
-import java.nio.file.Path;
-import org.apache.spark.sql.SparkSession;
-import java.nio.file.Files;
-import java.util.List;
 import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.study.Lab;
 import dev.longbow.benchmarks.study.Study;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
 
 /** What runs in a JVM of its own: making the data, one engine's queries, or one study. */
 public final class Worker {

@@ -1,9 +1,10 @@
 package dev.longbow.benchmarks;
 
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

@@ -1,8 +1,9 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.Row;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 
 class SortDigestTest {

@@ -1,12 +1,12 @@
 package dev.longbow.benchmarks;
 
+import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Generator;
+import dev.longbow.benchmarks.data.Tables;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
-import dev.longbow.benchmarks.data.Generator;
-import java.io.IOException;
-import dev.longbow.benchmarks.data.Tables;
-import java.io.UncheckedIOException;
-import dev.longbow.benchmarks.data.Copy;
 
 /** One local Spark for the module's tests, and tables that are made anew for each test run. */
 public final class TestData {

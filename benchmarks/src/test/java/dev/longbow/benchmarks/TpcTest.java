@@ -1,27 +1,27 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import dev.longbow.cli.Answers;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.longbow.benchmarks.data.Tables;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.data.Tpcds;
 import dev.longbow.benchmarks.data.Tpch;
+import dev.longbow.cli.Answers;
 import dev.longbow.cli.Plans;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.SparkArithmeticException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * TPC-H and TPC-DS give Spark's rows, with ANSI mode on and off. {@code

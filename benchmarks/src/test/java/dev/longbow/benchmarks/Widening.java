@@ -14,7 +14,8 @@ record Widening(String queries, String regex, String replacement) {
           new Widening("q4", "dyear = 2001 \\+ 1", "dyear = 2001"),
           new Widening("q4", "END\\s+> CASE", "END >= CASE"),
           new Widening("q8 q23a q23b", "count\\(\\*\\) > \\d+", "count(*) > 1"),
-          new Widening("q8 q10 q37 q64 q82", "(5\\)|ca_county|i_manufact_id|i_color) IN", "$1 NOT IN"),
+          new Widening(
+              "q8 q10 q37 q64 q82", "(5\\)|ca_county|i_manufact_id|i_color) IN", "$1 NOT IN"),
           new Widening("q13 q85 q91", "(\\w+\\.)?cd_education_status = '[^']*'", "true"),
           new Widening("q13 q85", "ca_state IN", "ca_state NOT IN"),
           new Widening("q16 q94 q95", "warehouse_sk <>", "warehouse_sk >="),
@@ -26,7 +27,10 @@ record Widening(String queries, String regex, String replacement) {
           new Widening("q31", "ca_county", "ca_state"),
           new Widening("q32 q92", "i_manufact_id =", "i_manufact_id <"),
           new Widening("q39b", "cov > 1.5", "cov > 1.05"),
-          new Widening("q41 q64 q90", "(i_manufact_id|i_current_price|wp_char_count) BETWEEN", "$1 NOT BETWEEN"),
+          new Widening(
+              "q41 q64 q90",
+              "(i_manufact_id|i_current_price|wp_char_count) BETWEEN",
+              "$1 NOT BETWEEN"),
           new Widening("q44", "ss_store_sk = 4", "ss_store_sk = 1"),
           new Widening("q58", "0\\.9 \\*", "0.1 *"),
           new Widening("q58", "1\\.1 \\*", "10 *"),

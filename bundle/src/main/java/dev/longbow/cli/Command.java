@@ -1,9 +1,9 @@
 package dev.longbow.cli;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Supplier;
-import java.io.PrintStream;
 import org.apache.spark.sql.SparkSession;
 
 /** One command of the command line. */

@@ -1,15 +1,15 @@
 package dev.longbow.cli;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import java.io.PrintStream;
-import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -101,7 +101,8 @@ final class DemoCommand implements Command {
   private static int show(SparkSession base, int rows, String directory, PrintStream out) {
     SparkSession longbow = session(base, true);
     SparkSession alone = session(base, false);
-    out.printf(Locale.ROOT, "Writing %,d sales as Arrow files named %s,%n", rows, DemoTables.PATTERN);
+    out.printf(
+        Locale.ROOT, "Writing %,d sales as Arrow files named %s,%n", rows, DemoTables.PATTERN);
     out.println("and as Parquet for Spark alone, which cannot read Arrow, in " + directory);
     DemoTables.createArrow(longbow, rows, directory + "/arrow");
     DemoTables.createParquet(alone, rows, directory + "/parquet");

@@ -31,9 +31,7 @@ public final class TopProducts {
         .range(1_000_000)
         .selectExpr(
             "date_add(date'2025-01-01', int(id % 365)) as day",
-            "id % 3 as shop",
-            "id % 101 as product",
-            "id % 101 * 10 + id % 7 as cents")
+            "id % 3 as shop", "id % 101 as product", "id % 101 * 10 + id % 7 as cents")
         .write()
         .format("longbow")
         .option("sortKey", "compound(day)")
@@ -48,7 +46,8 @@ public final class TopProducts {
             .where("day between '2025-03-01' and '2025-03-31'")
             .groupBy("shop", "product")
             .agg(sum("cents").as("cents"))
-            .withColumn("place", rank().over(Window.partitionBy("shop").orderBy(col("cents").desc())))
+            .withColumn(
+                "place", rank().over(Window.partitionBy("shop").orderBy(col("cents").desc())))
             .where("place <= 2")
             .orderBy("shop", "place");
     best.explain();

@@ -1,10 +1,10 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** A change log of 50 columns whose UUID keys are nearly unique: one row in 20 repeats a key. */
 public final class Changes implements Generator {

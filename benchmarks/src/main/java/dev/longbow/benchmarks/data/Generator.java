@@ -1,9 +1,9 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.SparkSession;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import java.util.List;
+import org.apache.spark.sql.SparkSession;
 
 /** Makes a set of tables: the same rows in the same files whenever the scale is the same. */
 public interface Generator {

@@ -1,14 +1,14 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import java.util.stream.LongStream;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.apache.spark.sql.types.StructType;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 
 /** Runs a row generator as one Spark task for each file. */
 final class Parts {

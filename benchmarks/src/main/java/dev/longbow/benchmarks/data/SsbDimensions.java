@@ -1,18 +1,18 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
-import java.time.DayOfWeek;
-import java.time.format.DateTimeFormatter;
 
 /** The rows of SSB's four dimensions, each a function of its number, which counts from 1. */
 final class SsbDimensions {

@@ -1,16 +1,16 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 import java.util.SplittableRandom;
-import org.apache.spark.sql.types.StructType;
+import java.util.stream.IntStream;
 import org.apache.commons.collections4.iterators.LazyIteratorChain;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The orders of SSB at one scale, and the sizes of the dimensions they point to. */
 record SsbFacts(int orders, int customers, int suppliers, int parts, int clerks)
@@ -49,7 +49,8 @@ record SsbFacts(int orders, int customers, int suppliers, int parts, int clerks)
   }
 
   Iterator<Row> lineorderFile(int file) {
-    Iterator<Order> share = Parts.share(orders, file, Generator.FILES).mapToObj(this::order).iterator();
+    Iterator<Order> share =
+        Parts.share(orders, file, Generator.FILES).mapToObj(this::order).iterator();
     return new LazyIteratorChain<>() {
       @Override
       protected @Nullable Iterator<Row> nextIterator(int count) {
@@ -64,7 +65,9 @@ record SsbFacts(int orders, int customers, int suppliers, int parts, int clerks)
         .iterator();
   }
 
-  /** A permutation of the order numbers: one of a power of two, repeated until it lands in range. */
+  /**
+   * A permutation of the order numbers: one of a power of two, repeated until it lands in range.
+   */
   private long shuffled(long position) {
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(orders);
     long number = position;

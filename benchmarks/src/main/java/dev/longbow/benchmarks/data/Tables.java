@@ -1,15 +1,15 @@
 package dev.longbow.benchmarks.data;
 
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.spark.sql.SparkSession;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
-import java.math.BigDecimal;
 
 /** One generator's tables at one scale, kept under a data directory and made only once. */
 public record Tables(Generator generator, double scale, Path dataDirectory) {

@@ -1,11 +1,12 @@
 package dev.longbow.benchmarks.study;
 
+import static dev.longbow.benchmarks.MarkdownTable.number;
+
+import dev.longbow.benchmarks.MarkdownTable;
+import dev.longbow.benchmarks.Queries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.benchmarks.MarkdownTable;
-import dev.longbow.benchmarks.Queries;
-import static dev.longbow.benchmarks.MarkdownTable.number;
 
 /** What storing strings as value numbers gains. */
 final class Dictionaries implements Study {

@@ -1,17 +1,17 @@
 package dev.longbow.benchmarks.study;
 
-import java.nio.file.Path;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import java.io.IOException;
-import java.util.Map;
 import dev.longbow.benchmarks.MarkdownTable;
-import dev.longbow.cli.Plans;
-import dev.longbow.benchmarks.data.Tables;
 import dev.longbow.benchmarks.Timing;
 import dev.longbow.benchmarks.data.Copy;
+import dev.longbow.benchmarks.data.Tables;
+import dev.longbow.cli.Plans;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** What a study works with: Spark with the plugin, SSB's tables and a directory to write to. */
 public record Lab(SparkSession spark, Tables ssb, Path scratch, int repeats) {

@@ -1,16 +1,17 @@
 package dev.longbow.benchmarks.study;
 
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Encoders;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.longbow.benchmarks.MarkdownTable;
-import java.util.SplittableRandom;
 import static dev.longbow.benchmarks.MarkdownTable.number;
 import static dev.longbow.benchmarks.MarkdownTable.percent;
+
+import dev.longbow.benchmarks.MarkdownTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
 
 /** What each kind of sort key costs to write, and lets a filter on its columns skip. */
 final class Layouts implements Study {
@@ -53,7 +54,8 @@ final class Layouts implements Study {
   }
 
   /** Filters that each keep a hundredth of the column's distinct values. */
-  private static List<String> hundredths(Dataset<Row> rows, String column, SplittableRandom random) {
+  private static List<String> hundredths(
+      Dataset<Row> rows, String column, SplittableRandom random) {
     List<Integer> values =
         rows.select(column).distinct().sort(column).as(Encoders.INT()).collectAsList();
     int width = Math.max(1, values.size() / 100);

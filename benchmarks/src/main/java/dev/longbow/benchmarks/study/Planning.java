@@ -1,16 +1,17 @@
 package dev.longbow.benchmarks.study;
 
+import static dev.longbow.benchmarks.MarkdownTable.number;
+
+import dev.longbow.benchmarks.MarkdownTable;
+import dev.longbow.benchmarks.Timing;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import dev.longbow.benchmarks.MarkdownTable;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.longbow.benchmarks.Timing;
-import static dev.longbow.benchmarks.MarkdownTable.number;
 
 /** How long it takes to find the one file that a query needs among many. */
 final class Planning implements Study {

@@ -1,11 +1,11 @@
 package dev.longbow.benchmarks.study;
 
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import java.io.IOException;
-import java.util.Map;
 import dev.longbow.benchmarks.MarkdownTable;
 import dev.longbow.benchmarks.Queries;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** How little of a date-ordered {@code lineorder} is read by queries on a short time. */
 final class Skipping implements Study {

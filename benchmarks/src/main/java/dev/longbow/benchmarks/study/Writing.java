@@ -1,12 +1,13 @@
 package dev.longbow.benchmarks.study;
 
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import static dev.longbow.benchmarks.MarkdownTable.number;
+
+import dev.longbow.benchmarks.MarkdownTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.benchmarks.MarkdownTable;
-import static dev.longbow.benchmarks.MarkdownTable.number;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** Longbow's writer beside Spark's, on the same input. */
 final class Writing implements Study {

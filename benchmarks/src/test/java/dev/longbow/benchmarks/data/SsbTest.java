@@ -1,14 +1,15 @@
 package dev.longbow.benchmarks.data;
 
-import org.apache.spark.sql.SparkSession;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.longbow.benchmarks.TestData;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.Encoders;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
-import dev.longbow.benchmarks.TestData;
 
 class SsbTest {
   private final SparkSession spark = TestData.session();

@@ -1,15 +1,16 @@
 package dev.longbow.it.cli;
 
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Comparator;
-import java.nio.file.Files;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DemoTest {
   @Test

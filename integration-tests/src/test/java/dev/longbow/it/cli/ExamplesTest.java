@@ -1,23 +1,23 @@
 package dev.longbow.it.cli;
 
-import java.nio.file.Path;
-import java.util.stream.LongStream;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.longbow.it.Sessions;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.deploy.SparkSubmit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
   private static final Path JAR = Sessions.ROOT.resolve("bundle/target/longbow.jar");
@@ -70,7 +70,9 @@ class ExamplesTest {
             .values()
             .stream()
             .reduce(0L, Math::max);
-    assertThat(out).contains("Longbow").containsPattern("\\| +0\\| +\\d+\\| *" + best + "\\| +1\\|");
+    assertThat(out)
+        .contains("Longbow")
+        .containsPattern("\\| +0\\| +\\d+\\| *" + best + "\\| +1\\|");
   }
 
   @Test

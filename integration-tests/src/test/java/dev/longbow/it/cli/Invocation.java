@@ -1,13 +1,14 @@
 package dev.longbow.it.cli;
 
-import java.io.PrintStream;
-import org.apache.spark.sql.SparkSession;
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
+
 import dev.longbow.cli.Main;
 import dev.longbow.it.Sessions;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
 
 /** What one command line printed and returned. */
 record Invocation(int status, String out, String err) {
