@@ -30,7 +30,7 @@
           <dependency>
             <groupId>org.codehaus.plexus</groupId>
             <artifactId>plexus-compiler-eclipse</artifactId>
-            <version>2.15.0</version>
+            <version>2.13.0</version>
           </dependency>
         </dependencies>
         <executions>
