@@ -1,7 +1,9 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.datasource.format.ByteSource.Range;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,11 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.format.BloomFilterHeader;
@@ -29,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Neither is read until a value is tested.
  */
 final class ValueTests implements Predicate<Object> {
-  /** Searching a dictionary this many times costs about as much as hashing it. */
-  private static final int SEARCHES = 8;
-
+  private static final int FREE_COMPARISONS = 1 << 16;
   private static final int BLOOM_HEADER_BYTES = 64;
   private static final int BLOOM_BLOCK_BYTES = 32;
 
@@ -39,8 +35,7 @@ final class ValueTests implements Predicate<Object> {
   private final ColumnChunk chunk;
   private final PageFile file;
   private @Nullable Vector dictionary;
-  private @Nullable Set<Object> entries;
-  private int searches;
+  private long comparisons;
   private @Nullable BloomFilter bloom;
   private boolean bloomRead;
 
@@ -64,21 +59,10 @@ final class ValueTests implements Predicate<Object> {
   @Override
   public boolean test(Object value) {
     try {
-      return usesDictionary() ? inDictionary(comparable(value)) : inBloomFilter(value);
+      return usesDictionary() ? inDictionary(value) : inBloomFilter(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** A form whose {@code equals} is SQL's. */
-  private static Object comparable(Object value) {
-    if (value instanceof Double || value instanceof Float) {
-      return ((Number) value).doubleValue() + 0.0;
-    }
-    if (value instanceof Number number) {
-      return number.longValue();
-    }
-    return value instanceof byte[] bytes ? UTF8String.fromBytes(bytes) : value;
   }
 
   private boolean inDictionary(Object value) throws IOException {
@@ -87,17 +71,25 @@ final class ValueTests implements Predicate<Object> {
       pages.start(chunk, null);
       dictionary = pages.dictionary();
     }
-    Vector values = dictionary;
-    Stream<Object> all =
-        IntStream.range(0, values.size())
-            .mapToObj(entry -> comparable(Objects.requireNonNull(values.value(entry))));
-    if (searches++ < SEARCHES) {
-      return all.anyMatch(value::equals);
+    // A long list of values must not cost more than reading the chunk would.
+    if (comparisons > Math.max(chunk.slots(), FREE_COMPARISONS)) {
+      return true;
     }
-    if (entries == null) {
-      entries = all.collect(Collectors.toSet());
+    comparisons += dictionary.size();
+    if (value instanceof Decimal decimal
+        && leaf.type() instanceof DecimalType type
+        && !decimal.clone().changePrecision(type.precision(), type.scale())) {
+      return false;
     }
-    return entries.contains(value);
+    VectorBuilder builder = new VectorBuilder(leaf.type());
+    builder.appendValue(value);
+    Vector wanted = builder.build();
+    for (int entry = 0; entry < dictionary.size(); entry++) {
+      if (RowOrder.compareValues(dictionary, entry, wanted, 0) == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean inBloomFilter(Object value) throws IOException {

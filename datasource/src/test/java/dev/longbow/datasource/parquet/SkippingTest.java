@@ -17,6 +17,7 @@ import dev.longbow.datasource.format.FileBatches;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
@@ -104,6 +105,31 @@ class SkippingTest {
         IntStream.range(0, 20).<Object>mapToObj(i -> UTF8String.fromString("b" + i)).toList();
     assertTrue(rowsKept(new Expr.In(WORD, absent)).isEmpty());
     assertFalse(rowsKept(new Expr.Or(new Expr.In(WORD, absent), is(WORD, "cherry"))).isEmpty());
+  }
+
+  @Test
+  void aDictionaryComparesAsSqlDoes() throws IOException {
+    MemoryFile small =
+        MemoryFile.write(
+            "required double real; required int32 price (DECIMAL(9,2));",
+            300,
+            (row, i) ->
+                row.append("real", new double[] {-0.0, Double.NaN, 2}[i % 3])
+                    .append("price", i % 2 * 500),
+            settings -> settings.withStatisticsEnabled(false));
+    Expr real = new Expr.Column(0, REAL.type());
+    Expr price = new Expr.Column(1, PRICE.type());
+    Map<Expr, Integer> rows =
+        Map.of(
+            is(real, 0.0), 300,
+            is(real, Double.NaN), 300,
+            is(real, 1.0), 0,
+            is(price, Decimal.apply("5.000")), 300,
+            is(price, Decimal.apply("4")), 0,
+            is(price, Decimal.apply("1e30")), 0);
+    for (Map.Entry<Expr, Integer> test : rows.entrySet()) {
+      assertEquals(test.getValue(), MemoryFile.rows(small.read(test.getKey())).size(), "" + test);
+    }
   }
 
   @Test

@@ -15,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.rdd.RDD;
@@ -277,6 +279,34 @@ class SparkParquetScanTest {
       Dataset<Row> query = assertSameRows(spark.sql("SELECT twice FROM t WHERE id = " + value));
       assertEquals(20_000, metric(query, "numOutputRows"));
     }
+  }
+
+  /** Local files under a scheme of their own, so that they are read as a remote store's are. */
+  public static final class Elsewhere extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("elsewhere:///");
+    }
+  }
+
+  @Test
+  void readsThroughHadoopWithTheJobsOwnOptions() throws IOException {
+    Map<String, String> options =
+        Map.of(
+            "fs.elsewhere.impl",
+            Elsewhere.class.getName(),
+            "fs.elsewhere.impl.disable.cache",
+            "true");
+    Path file = new RandomTable(3).write(spark, directory.resolve("t"));
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 50_000);
+    Dataset<Row> table = spark.read().options(options).parquet("elsewhere:" + file);
+    assertEquals(Set.of(true), decodedByLongbow(table));
+    assertSameRows(table);
+    assertSameRows(table.where("id IN (5, 700)"));
+    // A file that is handed to Spark must find the options too.
+    write("narrow", "SELECT 1 AS id");
+    assertSameRows(
+        spark.read().schema("id long").options(options).parquet("elsewhere:" + path("narrow")));
   }
 
   @Test
