@@ -1,11 +1,11 @@
 package dev.longbow.cli;
 
+import dev.longbow.datasource.index.Indexer;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import dev.longbow.datasource.index.Indexer;
-import java.io.PrintStream;
 import org.apache.spark.sql.SparkSession;
 
 /** {@code longbow index}. */

@@ -1,21 +1,21 @@
 package dev.longbow.datasource.index;
 
 import dev.longbow.core.vector.Batch;
-import java.io.Closeable;
+import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.format.ColumnBounds;
-import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.function.IntFunction;
+import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.io.DataFile;
+import dev.longbow.datasource.io.FileAccess;
 import dev.longbow.datasource.listing.Layouts;
+import java.io.Closeable;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.datasource.io.FileAccess;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 
 /** Reads columns of one file outside any query, in the file's own types and with no filter. */
 public final class BlockReader implements Closeable {
@@ -58,7 +58,10 @@ public final class BlockReader implements Closeable {
       throws IOException {
     List<ReadRequest.Column> typed =
         columns.stream()
-            .map(i -> new ReadRequest.Column(i, Objects.requireNonNull(layout.columns().get(i).type())))
+            .map(
+                i ->
+                    new ReadRequest.Column(
+                        i, Objects.requireNonNull(layout.columns().get(i).type())))
             .toList();
     ReadRequest request =
         new ReadRequest(typed, List.of(slice), BATCH_ROWS, EVERY_ROW, /* caseSensitive= */ true);

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.index;
 
+import dev.longbow.datasource.arrow.BoundsCodec;
 import dev.longbow.datasource.io.DataFile;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.io.Serializable;
-import dev.longbow.datasource.arrow.BoundsCodec;
 
 /** One line of the sidecar: all that planning needs of one state of one file. */
 record IndexEntry(

@@ -1,22 +1,22 @@
 package dev.longbow.datasource.index;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.Collections;
-import dev.longbow.datasource.format.ColumnBounds;
-import dev.longbow.datasource.io.DataFile;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.format.ReadRequest;
-import java.io.Serializable;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.datasource.arrow.BoundsCodec;
 import dev.longbow.datasource.arrow.BoundsCollector;
+import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.io.DataFile;
 import dev.longbow.datasource.io.FileAccess;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Describes a run of one file's blocks, reading the columns whose bounds the file lacks. */
 record IndexTask(DataFile file, int firstBlock, int endBlock) implements Serializable {
@@ -27,7 +27,9 @@ record IndexTask(DataFile file, int firstBlock, int endBlock) implements Seriali
     int count = (int) Math.min(blocks, 1 + file.length() / BYTES_PER_TASK);
     return IntStream.range(0, count)
         .mapToObj(
-            i -> new IndexTask(file, (int) ((long) blocks * i / count), (int) (blocks * (i + 1L) / count)))
+            i ->
+                new IndexTask(
+                    file, (int) ((long) blocks * i / count), (int) (blocks * (i + 1L) / count)))
         .toList();
   }
 
@@ -38,7 +40,8 @@ record IndexTask(DataFile file, int firstBlock, int endBlock) implements Seriali
         .filter(
             column ->
                 IntStream.range(0, layout.blockCount())
-                    .anyMatch(block -> !isComplete(layout.bounds(block, column), layout.rows(block))))
+                    .anyMatch(
+                        block -> !isComplete(layout.bounds(block, column), layout.rows(block))))
         .boxed()
         .toList();
   }

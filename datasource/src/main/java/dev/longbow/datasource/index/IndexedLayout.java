@@ -1,18 +1,18 @@
 package dev.longbow.datasource.index;
 
-import java.nio.ByteBuffer;
+import dev.longbow.datasource.arrow.BoundsCodec;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.datasource.arrow.BoundsCodec;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** A file's layout as the sidecar has it. It serves planning; tasks open the file's own. */
 final class IndexedLayout implements FileLayout {
@@ -34,7 +34,9 @@ final class IndexedLayout implements FileLayout {
         .map(
             c ->
                 new FileColumn(
-                    c.name(), c.type().isEmpty() ? null : DataType.fromJson(c.type()), c.storedType()))
+                    c.name(),
+                    c.type().isEmpty() ? null : DataType.fromJson(c.type()),
+                    c.storedType()))
         .toList();
   }
 

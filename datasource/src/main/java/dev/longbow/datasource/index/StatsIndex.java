@@ -1,20 +1,20 @@
 package dev.longbow.datasource.index;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.longbow.datasource.io.DataFile;
-import dev.longbow.datasource.io.Entry;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
-import java.util.HashMap;
+import dev.longbow.datasource.io.DataFile;
+import dev.longbow.datasource.io.Entry;
+import dev.longbow.datasource.io.FileAccess;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ref.SoftReference;
+import java.util.HashMap;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Optional;
-import dev.longbow.datasource.io.FileAccess;
-import java.lang.ref.SoftReference;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The sidecars that a listing has met. Each is read when first needed, and then kept. */
 public final class StatsIndex {

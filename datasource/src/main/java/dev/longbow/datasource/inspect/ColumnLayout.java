@@ -1,18 +1,18 @@
 package dev.longbow.datasource.inspect;
 
-import java.util.ArrayList;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Map;
-import dev.longbow.core.vector.Storage;
-import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.listing.Footers.Described;
 import dev.longbow.datasource.prune.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** One column across a table's files: each batch's range, and some of its values to probe with. */
 final class ColumnLayout {
@@ -44,7 +44,8 @@ final class ColumnLayout {
 
   void add(Described file, int index) {
     FileLayout layout = file.layout();
-    filesByOrigin.merge(layout.boundsOrigin(index), 1, Integer::sum);
+    String origin = hasOrder() ? layout.boundsOrigin(index) : "no min/max is kept for this type";
+    filesByOrigin.merge(origin, 1, Integer::sum);
     for (int block = 0; block < layout.blockCount(); block++) {
       ranges.add(new Range(layout.bounds(block, index), layout.rows(block)));
     }
@@ -68,9 +69,12 @@ final class ColumnLayout {
     return filesByOrigin;
   }
 
+  private boolean hasOrder() {
+    return column.type() != null && Storage.isKey(column.type());
+  }
+
   boolean hasRanges() {
-    return column.type() != null
-        && Storage.isKey(column.type())
+    return hasOrder()
         && ranges.stream().anyMatch(r -> r.bounds().min() != null || r.bounds().max() != null);
   }
 

@@ -1,21 +1,21 @@
 package dev.longbow.datasource.inspect;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.listing.Footers;
+import dev.longbow.datasource.listing.Footers.Described;
+import dev.longbow.datasource.listing.PathValues;
+import dev.longbow.datasource.listing.ReadOptions;
+import dev.longbow.datasource.listing.TableFiles;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.longbow.datasource.listing.PathValues;
-import dev.longbow.datasource.listing.ReadOptions;
-import dev.longbow.datasource.listing.TableFiles;
-import dev.longbow.datasource.listing.Footers.Described;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.util.Utils;
 
@@ -145,7 +145,10 @@ public final class Inspection {
         cells.add(0, StringUtils.abbreviate(layout.column().name(), PLOT_WIDTH));
         Arrays.setAll(
             text,
-            i -> text[i] + "  " + StringUtils.rightPad(i < cells.size() ? cells.get(i) : "", PLOT_WIDTH));
+            i ->
+                text[i]
+                    + "  "
+                    + StringUtils.rightPad(i < cells.size() ? cells.get(i) : "", PLOT_WIDTH));
       }
       Arrays.stream(text).filter(line -> !line.isBlank()).forEach(lines::add);
     }

@@ -1,22 +1,22 @@
 package dev.longbow.datasource.inspect;
 
+import dev.longbow.datasource.listing.Footers.Described;
+import dev.longbow.datasource.listing.ListedFile;
+import dev.longbow.datasource.listing.TableFiles;
+import dev.longbow.datasource.write.SortKeyOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataTypes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.longbow.datasource.listing.ListedFile;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.write.SortKeyOption;
-import dev.longbow.datasource.listing.TableFiles;
-import dev.longbow.datasource.listing.Footers.Described;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a table still has the order of its sort key, and how to get it back. */
 final class SortKeyWear {
@@ -98,7 +98,11 @@ final class SortKeyWear {
             .formatted(literal(path), pattern),
         "  CREATE TABLE sorted_copy USING longbow%s OPTIONS (path %s, sortKey %s, fileFormat '%s'%s) AS SELECT * FROM worn;"
             .formatted(
-                partitions, literal(absolutePath() + "_sorted"), literal(key.toString()), format, pattern));
+                partitions,
+                literal(absolutePath() + "_sorted"),
+                literal(key.toString()),
+                format,
+                pattern));
   }
 
   /** A table's relative path would be taken from the warehouse, not from the working directory. */

@@ -1,23 +1,23 @@
 package dev.longbow.datasource.inspect;
 
-import java.util.ArrayList;
-import dev.longbow.datasource.index.BlockReader;
-import java.util.Collections;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
-import java.util.function.Function;
+import dev.longbow.datasource.format.ReadRequest;
+import dev.longbow.datasource.index.BlockReader;
+import dev.longbow.datasource.io.FileAccess;
+import dev.longbow.datasource.listing.Footers.Described;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import dev.longbow.datasource.format.ReadRequest;
 import java.util.SplittableRandom;
-import dev.longbow.datasource.listing.Footers.Described;
-import dev.longbow.datasource.io.FileAccess;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * Reads a few rows from all over a table. Bounds alone cannot say where values lie: in unsorted data
- * they are the very values that a filter is least likely to ask for.
+ * Reads a few rows from all over a table. Bounds alone cannot say where values lie: in unsorted
+ * data they are the very values that a filter is least likely to ask for.
  */
 final class ValueSampler {
   private static final int PLACES = 128;

@@ -1,22 +1,18 @@
 package dev.longbow.datasource.write;
 
 import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.BatchWriter;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.io.OutputStream;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.hadoop.fs.ChecksumFileSystem;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import dev.longbow.datasource.arrow.ArrowBatchWriter;
 import dev.longbow.datasource.arrow.ArrowWriteOptions;
+import dev.longbow.datasource.format.BatchWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
 
 /** Writes Arrow files. */
 final class ArrowEncoder implements FileEncoder {
@@ -56,7 +52,7 @@ final class ArrowEncoder implements FileEncoder {
     UnsafeProjection toUnsafe = UnsafeProjection.create(input);
     return file -> {
       FileSystem system = file.getFileSystem(task.getConfiguration());
- OutputStream stream = HadoopFiles.withoutChecksums(system).create(file, false);
+      OutputStream stream = HadoopFiles.withoutChecksums(system).create(file, false);
       return new ArrowOutput(new ArrowBatchWriter(stream, stored, options), buffer, toUnsafe);
     };
   }

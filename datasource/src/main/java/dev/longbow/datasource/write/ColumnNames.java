@@ -1,12 +1,12 @@
 package dev.longbow.datasource.write;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.apache.spark.sql.types.StructType;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.SchemaUtils;
 
 /** Column names as options give them, matched under Spark's case rule. */

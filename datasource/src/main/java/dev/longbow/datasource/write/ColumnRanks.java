@@ -1,18 +1,18 @@
 package dev.longbow.datasource.write;
 
+import dev.longbow.core.vector.Storage;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.types.BooleanType;
 import java.util.Comparator;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import java.util.List;
-import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import dev.longbow.core.vector.Storage;
 import java.util.function.IntToLongFunction;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NullType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps a column's values to evenly filled ranks, from a sample. Public because Spark's generated
@@ -28,7 +28,7 @@ public final class ColumnRanks implements Serializable {
   /** The greatest value of each rank in use but the last. */
   private final Object[] limits;
 
-  private final long[] longLimits;
+  private final SortedLongs longLimits;
   private final long[] codes;
   private transient @Nullable Comparator<Object> order;
 
@@ -69,36 +69,29 @@ public final class ColumnRanks implements Serializable {
     ranks.add(count - 1);
     this.ofNull = code.applyAsLong(nullRank);
     this.codes = ranks.stream().mapToLong(code::applyAsLong).toArray();
-    this.limits = isLong(type) ? new Object[0] : tops.toArray();
+    this.limits = takesLongs(type) ? new Object[0] : tops.toArray();
     this.longLimits =
-        isLong(type)
-            ? tops.stream().mapToLong(top -> ((Number) top).longValue()).toArray()
-            : new long[0];
+        new SortedLongs(
+            takesLongs(type)
+                ? tops.stream().mapToLong(top -> ((Number) top).longValue()).toArray()
+                : new long[0]);
   }
 
-  /** Whether the type's values go to {@link #ofLong} and not to {@link #ofValue}. */
-  static boolean isLong(DataType type) {
+  /** Whether values go to {@link #ofLong} and not to {@link #ofValue}. */
+  static boolean takesLongs(DataType type) {
     return Storage.isKey(type)
         && (Storage.of(type) == Storage.INT || Storage.of(type) == Storage.LONG)
-        && !(type instanceof BooleanType || type instanceof DecimalType || type instanceof NullType);
+        && !(type instanceof BooleanType
+            || type instanceof DecimalType
+            || type instanceof NullType);
   }
 
-  long ofNull() {
+  public long ofNull() {
     return ofNull;
   }
 
   public long ofLong(long value) {
-    long[] sorted = longLimits;
-    int low = 0;
-    // Arithmetic in place of a branch, which random keys would mispredict at every step.
-    for (int left = sorted.length + 1; left > 1; ) {
-      int half = left >>> 1;
-      long limit = sorted[low + half - 1];
-      long difference = limit - value;
-      low += half & (int) ((difference ^ ((limit ^ value) & (difference ^ limit))) >> 63);
-      left -= half;
-    }
-    return codes[low];
+    return codes[longLimits.countBelow(value)];
   }
 
   public long ofValue(Object value) {
@@ -111,10 +104,5 @@ public final class ColumnRanks implements Serializable {
       order = TypeUtils.getInterpretedOrdering(type);
     }
     return order;
-  }
-
-  @Override
-  public String toString() {
-    return "ranks";
   }
 }

@@ -1,26 +1,28 @@
 package dev.longbow.datasource.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.longbow.datasource.listing.ListedFile;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.datasource.listing.ReadOptions;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.datasource.listing.TableFiles;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** Where and how rows of one schema are written. Making one checks the options and opens nothing. */
+/**
+ * Where and how rows of one schema are written. Making one checks the options and opens nothing.
+ */
 final class Destination {
   private static final String SINK_LOG = "_spark_metadata";
 
@@ -143,7 +145,8 @@ final class Destination {
       throw new IllegalArgumentException(
           "Cannot write to " + root + ": a streaming query's " + SINK_LOG + " lists its files");
     }
-    Map<String, String> everyFile = new HashMap<>(options.plainAt(root.toString()).all().asCaseSensitiveMap());
+    Map<String, String> everyFile =
+        new HashMap<>(options.plainAt(root.toString()).all().asCaseSensitiveMap());
     everyFile.put("recursiveFileLookup", "true");
     boolean recursive = options.all().getBoolean("recursiveFileLookup", false);
     return TableFiles.list(new ReadOptions(everyFile)).files().stream()

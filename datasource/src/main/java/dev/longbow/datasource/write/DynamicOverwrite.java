@@ -1,14 +1,12 @@
 package dev.longbow.datasource.write;
 
-import org.apache.spark.sql.types.StructType;
-import java.util.Arrays;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.UUID;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.distributions.Distribution;
@@ -22,6 +20,8 @@ import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's dynamic overwrite, the one write for which Spark keeps the query to itself and sends
@@ -142,7 +142,14 @@ final class DynamicOverwrite implements RequiresDistributionAndOrdering {
     void committed(Destination scratch) throws IOException {
       try {
         new StagedWrite(destination, WRITTEN_PARTITIONS, /* checksFiles= */ false)
-            .run(scratch.session().read().format("longbow").options(scratch.options().all().asCaseSensitiveMap()).schema((StructType) StoredTypes.of(scratch.schema())).load());
+            .run(
+                scratch
+                    .session()
+                    .read()
+                    .format("longbow")
+                    .options(scratch.options().all().asCaseSensitiveMap())
+                    .schema((StructType) StoredTypes.of(scratch.schema()))
+                    .load());
       } finally {
         scratch.system().delete(scratch.root(), true);
       }

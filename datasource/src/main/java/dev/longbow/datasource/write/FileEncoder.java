@@ -3,10 +3,10 @@ package dev.longbow.datasource.write;
 import dev.longbow.core.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.io.Serializable;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Makes the files of one format. It is set up on the driver and sent to each task. */
 interface FileEncoder extends Serializable {

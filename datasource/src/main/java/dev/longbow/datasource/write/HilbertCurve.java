@@ -1,30 +1,32 @@
 package dev.longbow.datasource.write;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a cell of a grid into its position along a Hilbert curve, with one table look-up for each
- * bit of a coordinate. Public because Spark's generated code calls it.
+ * Turns a cell of a grid into its position along a Hilbert curve, with a few table look-ups.
  *
  * <p>A cell is given with its coordinates' bits interleaved (see {@link #spread}). The table is the
  * state machine of Hamilton's construction: a state is the corner at which the curve enters a cube,
  * and the axis along which it leaves.
  */
-public final class HilbertCurve implements Serializable {
+final class HilbertCurve implements Serializable {
   static final int MAX_COLUMNS = 8;
   private static final int MAX_BITS = 12;
   private static final Map<Integer, int[]> TABLES = new ConcurrentHashMap<>();
 
   private final int dimensions;
   private final int bits;
+  private final int stepBits;
   private transient int @Nullable [] steps;
 
   HilbertCurve(int dimensions) {
     this.dimensions = dimensions;
     this.bits = Math.min(MAX_BITS, (Long.SIZE - 1) / dimensions);
+    // Up to a byte at a step; so many levels always divide MAX_BITS.
+    this.stepBits = Byte.SIZE / dimensions * dimensions;
   }
 
   /** The grid's length along each axis. */
@@ -41,19 +43,35 @@ public final class HilbertCurve implements Serializable {
     return share;
   }
 
-  public long position(long cell) {
+  long position(long cell) {
     if (steps == null) {
-      steps = TABLES.computeIfAbsent(dimensions, HilbertCurve::table);
+      steps = TABLES.computeIfAbsent(dimensions, n -> widened(table(n), n, stepBits));
     }
     int[] table = steps;
-    int mask = (1 << dimensions) - 1;
+    int mask = (1 << stepBits) - 1;
     long position = 0;
     int step = 0;
-    for (int shift = (bits - 1) * dimensions; shift >= 0; shift -= dimensions) {
+    for (int shift = bits * dimensions - stepBits; shift >= 0; shift -= stepBits) {
       step = table[(step & ~mask) | ((int) (cell >>> shift) & mask)];
-      position = (position << dimensions) | (step & mask);
+      position = (position << stepBits) | (step & mask);
     }
     return position;
+  }
+
+  /** The same machine, taking {@code width} bits of a cell at a step in place of {@code n}. */
+  private static int[] widened(int[] table, int n, int width) {
+    int mask = (1 << n) - 1;
+    int[] wide = new int[table.length << (width - n)];
+    for (int input = 0; input < wide.length; input++) {
+      int step = input >>> (width - n);
+      int places = 0;
+      for (int shift = width - n; shift >= 0; shift -= n) {
+        step = table[(step & ~mask) | ((input >>> shift) & mask)];
+        places = (places << n) | (step & mask);
+      }
+      wide[input] = (step >>> n << width) | places;
+    }
+    return wide;
   }
 
   /** Maps (axis, corner, subcube) to (next axis, next corner, the subcube's place in the order). */
@@ -80,10 +98,5 @@ public final class HilbertCurve implements Serializable {
 
   private static int rotate(int value, int by, int width) {
     return ((value << by) | (value >>> (width - by))) & ((1 << width) - 1);
-  }
-
-  @Override
-  public String toString() {
-    return "hilbert";
   }
 }

@@ -1,20 +1,18 @@
 package dev.longbow.datasource.write;
 
+import java.io.Serializable;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
-import java.io.Serializable;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
 
 /** A uniform sample of one partition's keys, and the count of all its rows. */
 record KeySample(List<UnsafeRow> rows, long total) implements Serializable {
@@ -55,11 +53,5 @@ record KeySample(List<UnsafeRow> rows, long total) implements Serializable {
       }
     }
     return new KeySample(kept, seen);
-  }
-
-  Stream<ColumnRanks.Sampled> column(int ordinal, DataType type) {
-    double weight = (double) total / rows.size();
-    return rows.stream()
-        .map(row -> new ColumnRanks.Sampled(InternalRow.copyValue(row.get(ordinal, type)), weight));
   }
 }

@@ -1,18 +1,16 @@
 package dev.longbow.datasource.write;
 
 import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.SparkBatch;
 import java.util.HashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.core.vector.SparkBatch;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
@@ -20,6 +18,8 @@ import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /** Writes Parquet files with Spark's own writer. */
 public final class ParquetEncoder implements FileEncoder {

@@ -2,13 +2,13 @@ package dev.longbow.datasource.write;
 
 import dev.longbow.datasource.io.Entry;
 import dev.longbow.datasource.listing.FilePattern;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in a pattern, and proves each name by reading it back. */
 final class PatternNames implements Serializable {

@@ -1,8 +1,7 @@
 package dev.longbow.datasource.write;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.scan.PrunableScan;
+import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
@@ -12,6 +11,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a query for a writer: as batches where it ends in Longbow's scan or operators. */
 final class PlanOutput {

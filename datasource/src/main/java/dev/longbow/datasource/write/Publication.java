@@ -1,26 +1,27 @@
 package dev.longbow.datasource.write;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Deque;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Swaps files of a table by renaming. Old files are moved aside before new ones come in, so that no
@@ -177,13 +178,16 @@ final class Publication {
   }
 
   /** Runs steps side by side. Even an interrupt or a failure waits until none is running. */
-  private static void forEach(Collection<String> paths, Step step) throws IOException {
-    ExecutorService pool = Executors.newFixedThreadPool(THREADS);
-    Deque<Throwable> failures = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private void forEach(Collection<String> paths, Step step) throws IOException {
+    // Local names may differ only in case and yet be one file, which a check in turn finds.
+    ExecutorService pool =
+        Executors.newFixedThreadPool(system instanceof LocalFileSystem ? 1 : THREADS);
+    Deque<Throwable> failures = new ConcurrentLinkedDeque<>();
     try {
       CompletableFuture.allOf(
               paths.stream()
-                  .map(path -> CompletableFuture.runAsync(() -> attempt(step, path, failures), pool))
+                  .map(
+                      path -> CompletableFuture.runAsync(() -> attempt(step, path, failures), pool))
                   .toArray(CompletableFuture<?>[]::new))
           .join();
     } finally {

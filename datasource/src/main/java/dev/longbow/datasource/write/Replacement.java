@@ -1,7 +1,7 @@
 package dev.longbow.datasource.write;
 
-import java.util.List;
 import dev.longbow.datasource.listing.ListedFile;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 

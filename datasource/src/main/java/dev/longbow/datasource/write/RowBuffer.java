@@ -1,24 +1,24 @@
 package dev.longbow.datasource.write;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.BatchWriter;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
-import org.apache.spark.sql.types.FloatType;
-import java.io.IOException;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.LongVector;
-import org.apache.spark.unsafe.Platform;
 import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructType;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.core.vector.Words;
+import dev.longbow.datasource.format.BatchWriter;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
 
 /** Gathers some columns of Spark's rows into a batch, in arrays that it reuses. */
 final class RowBuffer {

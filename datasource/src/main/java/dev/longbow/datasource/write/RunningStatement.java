@@ -1,10 +1,9 @@
 package dev.longbow.datasource.write;
 
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import java.util.stream.Stream;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
@@ -13,12 +12,15 @@ import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.CreateDataSourceTableAsSelectCommand;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
- * Two checks that Spark makes for its own file tables and not for a connector's. A connector is not
- * told which statement calls it, so they look at the one that this thread is running.
+ * What Spark checks or passes on for its own file tables and not for a connector's. A connector is
+ * not told which statement calls it, so this looks at the one that the thread is running.
  */
 final class RunningStatement {
   private RunningStatement() {}
@@ -42,6 +44,14 @@ final class RunningStatement {
     return planOf(SQLExecution.EXECUTION_ROOT_ID_KEY()) instanceof CreateTableAsSelect;
   }
 
+  /** Under another catalog, {@code saveAsTable} calls {@code save} and leaves these out. */
+  static List<String> partitionColumns() {
+    return planOf(SQLExecution.EXECUTION_ID_KEY())
+            instanceof CreateDataSourceTableAsSelectCommand create
+        ? asJava(create.table().partitionColumnNames())
+        : List.of();
+  }
+
   private static boolean reads(LogicalPlan plan, ResolvedIdentifier target) {
     Identifier name = target.identifier();
     if (plan instanceof DataSourceV2Relation relation) {
@@ -63,7 +73,8 @@ final class RunningStatement {
 
   private static @Nullable LogicalPlan planOf(String idProperty) {
     Option<SparkSession> session = SparkSession.getActiveSession();
-    String id = session.isEmpty() ? null : session.get().sparkContext().getLocalProperty(idProperty);
+    String id =
+        session.isEmpty() ? null : session.get().sparkContext().getLocalProperty(idProperty);
     QueryExecution query = id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
     return query == null ? null : query.logical();
   }

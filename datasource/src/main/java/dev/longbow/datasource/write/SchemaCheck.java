@@ -1,24 +1,24 @@
 package dev.longbow.datasource.write;
 
 import dev.longbow.datasource.listing.Footers;
-import org.apache.spark.sql.types.NullType;
 import dev.longbow.datasource.listing.ReadOptions;
 import dev.longbow.datasource.listing.TableFiles;
 import dev.longbow.datasource.schema.TableSchema;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
 import java.util.List;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 
 /** Refuses rows whose columns conflict with those of the files that they will lie beside. */
 final class SchemaCheck {
   private SchemaCheck() {}
 
   static void againstFiles(Destination destination) {
-    TableFiles table = TableFiles.list(new ReadOptions(destination.options().all().asCaseSensitiveMap()));
+    TableFiles table =
+        TableFiles.list(new ReadOptions(destination.options().all().asCaseSensitiveMap()));
     if (table.files().stream().allMatch(f -> Footers.read(table, List.of(f)).files().isEmpty())) {
       return;
     }

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.write;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 
 /** The {@code sortKey} option: {@code compound(a, b)} or {@code interleaved(a, b)}. */

@@ -1,21 +1,18 @@
 package dev.longbow.datasource.write;
 
-import dev.longbow.datasource.listing.ListedFile;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import scala.Option;
-import java.util.Set;
-import java.util.UUID;
 import static scala.jdk.javaapi.CollectionConverters.asScala;
 
+import dev.longbow.datasource.listing.ListedFile;
 import dev.longbow.datasource.write.TaskResult.StagedFile;
+import java.io.IOException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -27,10 +24,14 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.SerializableConfiguration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.Option;
 
 /**
  * One write, on the driver. Tasks commit through Spark's protocol into a hidden directory of the
@@ -56,7 +57,8 @@ final class StagedWrite {
    *
    * @param checksFiles whether the files' schema is the table's; Spark checks a declared one
    */
-  StagedWrite(Destination destination, Replacement replacement, boolean checksFiles) throws IOException {
+  StagedWrite(Destination destination, Replacement replacement, boolean checksFiles)
+      throws IOException {
     this.destination = destination;
     this.replacement = replacement;
     system = destination.system();
@@ -131,7 +133,9 @@ final class StagedWrite {
     synchronized (Publication.lock(destination.root())) {
       if (replacement.overwrites()
           && !Set.copyOf(replaced)
-              .equals(Set.copyOf(replacement.select(destination.paths(), destination.files(), written)))) {
+              .equals(
+                  Set.copyOf(
+                      replacement.select(destination.paths(), destination.files(), written)))) {
         throw new IOException(
             "Another write changed " + destination.root() + " meanwhile; nothing was overwritten");
       }
@@ -166,12 +170,16 @@ final class StagedWrite {
   private void finish() {
     try {
       if (system.exists(new Path(staging, FileOutputCommitter.SUCCEEDED_FILE_NAME))) {
-        system.create(new Path(destination.root(), FileOutputCommitter.SUCCEEDED_FILE_NAME)).close();
+        system
+            .create(new Path(destination.root(), FileOutputCommitter.SUCCEEDED_FILE_NAME))
+            .close();
       }
       system.delete(staging, true);
     } catch (IOException e) {
       LOG.warn("The write is committed, but {} could not be cleared away", staging, e);
     }
+    SparkSession session = destination.session();
+    session.sharedState().cacheManager().recacheByPath(session, destination.root(), system);
   }
 
   void abort() {

@@ -1,7 +1,7 @@
 package dev.longbow.datasource.write;
 
-import org.apache.spark.sql.types.ArrayType;
 import java.util.Arrays;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;

@@ -1,27 +1,27 @@
 package dev.longbow.datasource.write;
 
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.listing.KeyDirectories;
+import dev.longbow.datasource.listing.ListedFile;
+import java.io.Serializable;
 import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.longbow.datasource.listing.KeyDirectories;
-import java.util.List;
-import dev.longbow.datasource.listing.ListedFile;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import scala.Option;
-import java.util.Optional;
-import java.io.Serializable;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Puts column values into files' paths, and finds them there again. A partition is the texts of the
@@ -176,7 +176,8 @@ final class TablePaths implements Serializable {
   }
 
   private @Nullable Object cast(@Nullable Object value, DataType from, DataType to) {
-    return new Cast(new Literal(value, from), to, Option.apply(timeZone), EvalMode.TRY()).eval(null);
+    return new Cast(new Literal(value, from), to, Option.apply(timeZone), EvalMode.TRY())
+        .eval(null);
   }
 
   private String nameOf(int position) {

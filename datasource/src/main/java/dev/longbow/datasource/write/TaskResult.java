@@ -1,7 +1,7 @@
 package dev.longbow.datasource.write;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.spark.internal.io.FileCommitProtocol.TaskCommitMessage;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 

@@ -1,32 +1,32 @@
 package dev.longbow.datasource.write;
 
-import java.util.ArrayList;
+import static scala.jdk.javaapi.CollectionConverters.asScala;
+
 import dev.longbow.core.vector.Batch;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import scala.Option;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SparkBatch;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.TaskContext;
 import dev.longbow.core.vector.Vector;
-import static scala.jdk.javaapi.CollectionConverters.asScala;
-
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.executor.OutputMetrics;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.internal.io.FileNameSpec;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** Stages one task's rows, starting a file whenever their path columns change. */
 final class TaskWriter implements DataWriter<InternalRow> {
@@ -111,7 +111,8 @@ final class TaskWriter implements DataWriter<InternalRow> {
     String unique = "%05d-%s-%03d".formatted(TaskContext.getPartitionId(), job.id(), files.size());
     String path = job.paths().pathOf(partition, unique, job.encoder().extension(task));
     String tag = "." + TaskContext.get().taskAttemptId() + "-" + files.size();
-    Path staged = new Path(committer.newTaskTempFile(task, Option.empty(), new FileNameSpec("", tag)));
+    Path staged =
+        new Path(committer.newTaskTempFile(task, Option.empty(), new FileNameSpec("", tag)));
     file =
         new OpenFile(
             opener.open(staged),

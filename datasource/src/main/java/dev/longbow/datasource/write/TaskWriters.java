@@ -1,12 +1,8 @@
 package dev.longbow.datasource.write;
 
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
 import dev.longbow.core.vector.SparkBatch;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.TaskContext;
+import java.io.IOException;
+import java.util.Iterator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -14,8 +10,12 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.spark.TaskContext;
 import org.apache.spark.internal.io.FileCommitProtocol;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
@@ -59,7 +59,8 @@ record TaskWriters(
         } else if (next instanceof SparkBatch batch) {
           writer.write(batch);
         } else {
-          for (Iterator<InternalRow> rows = ((ColumnarBatch) next).rowIterator(); rows.hasNext(); ) {
+          for (Iterator<InternalRow> rows = ((ColumnarBatch) next).rowIterator();
+              rows.hasNext(); ) {
             writer.write(rows.next());
           }
         }

@@ -1,12 +1,10 @@
 package dev.longbow.datasource.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
-import java.util.function.Predicate;
-import org.apache.spark.sql.types.StringType;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -14,6 +12,8 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 
 /** Asks Spark's plan for the distribution and order in which a write's rows must arrive. */
 final class WriteOrder {
@@ -22,13 +22,16 @@ final class WriteOrder {
   /** The input's columns in their places, perhaps with one more after them. */
   static Dataset<Row> apply(Dataset<Row> input, Destination destination) {
     List<Attribute> columns = outputOf(input);
-    List<Column> byPath =
-        destination.paths().ordinals().stream().map(i -> uncollated(columns.get(i))).toList();
+    List<Attribute> pathColumns =
+        destination.paths().ordinals().stream().map(columns::get).toList();
+    List<Column> byPath = pathColumns.stream().map(WriteOrder::uncollated).toList();
     List<Attribute> keys = destination.sortOrdinals().stream().map(columns::get).toList();
     List<Column> order = new ArrayList<>(byPath);
     Dataset<Row> rows = input;
     if (destination.needsCurve()) {
-      rows = input.select(functions.col("*"), CurveKey.of(input, keys).as("longbow_curve"));
+      rows =
+          input.select(
+              functions.col("*"), CurveKey.of(input, keys, pathColumns).as("longbow_curve"));
       order.add(ExpressionUtils.column(outputOf(rows).get(columns.size())));
     } else if (!keys.isEmpty()) {
       keys.forEach(key -> order.add(ExpressionUtils.column(key)));

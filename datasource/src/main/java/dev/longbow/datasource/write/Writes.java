@@ -1,12 +1,5 @@
 package dev.longbow.datasource.write;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.apache.spark.unsafe.Platform;
-import java.util.Set;
-import org.apache.spark.sql.types.StructType;
-import java.io.UncheckedIOException;
 import static org.apache.spark.sql.connector.catalog.TableCapability.BATCH_WRITE;
 import static org.apache.spark.sql.connector.catalog.TableCapability.OVERWRITE_BY_FILTER;
 import static org.apache.spark.sql.connector.catalog.TableCapability.OVERWRITE_DYNAMIC;
@@ -14,10 +7,14 @@ import static org.apache.spark.sql.connector.catalog.TableCapability.TRUNCATE;
 import static org.apache.spark.sql.connector.catalog.TableCapability.V1_BATCH_WRITE;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -26,8 +23,9 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.errors.QueryCompilationErrors;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.unsafe.Platform;
 
 /** The ways in which Spark starts a write. */
 public final class Writes {
@@ -62,15 +60,23 @@ public final class Writes {
     if (options.all().containsKey(DataSourceUtils.CLUSTERING_COLUMNS_KEY())) {
       throw new IllegalArgumentException("In place of clusterBy, give the option sortKey");
     }
-    String partitionBy = options.all().getOrDefault(DataSourceUtils.PARTITIONING_COLUMNS_KEY(), "[]");
-    // Spark parses these as SQL names for a connector, so odd ones come in backticks.
-    List<String> partitionColumns = asJava(DataSourceUtils.decodePartitioningColumns(partitionBy)).stream().flatMap(name -> ColumnNames.parse("partitionBy", name).stream()).toList();
-    Destination destination = new Destination(rows.schema(), partitionColumns, options);
+    Destination destination = new Destination(rows.schema(), partitionColumns(options), options);
     try {
       save(mode, destination, rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
+  }
+
+  private static List<String> partitionColumns(WriteOptions options) {
+    String encoded = options.all().get(DataSourceUtils.PARTITIONING_COLUMNS_KEY());
+    if (encoded == null) {
+      return RunningStatement.partitionColumns();
+    }
+    // For a connector Spark parses these as SQL names, so odd ones come in backticks.
+    return asJava(DataSourceUtils.decodePartitioningColumns(encoded)).stream()
+        .flatMap(name -> ColumnNames.parse("partitionBy", name).stream())
+        .toList();
   }
 
   private static void save(SaveMode mode, Destination destination, Dataset<Row> rows)

@@ -1,23 +1,22 @@
 package dev.longbow.datasource.write;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.apache.spark.unsafe.types.UTF8String;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.longbow.datasource.write.ColumnRanks.Sampled;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.api.Test;
 
 class ColumnRanksTest {
   @Test
   void ranksRiseWithValuesOverTheWholeRangeOfLong() {
     long[] values =
-        LongStream.concat(
-                new Random(1).longs(998), LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE))
+        LongStream.concat(new Random(1).longs(998), LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE))
             .sorted()
             .toArray();
     List<Sampled> sample = Arrays.stream(values).mapToObj(v -> new Sampled(v, 1)).toList();
