@@ -46,7 +46,11 @@ final class SchemaParser {
   /** Ends the conversion of a column, naming the part that Spark has no type for. */
   private static final class Unmapped extends Exception {
     Unmapped(SchemaElement element) {
-      super(describe(element), null, false, false);
+      this(describe(element));
+    }
+
+    Unmapped(String storedType) {
+      super(storedType, null, false, false);
     }
   }
 
@@ -123,6 +127,9 @@ final class SchemaParser {
     if (annotation.isEmpty()) {
       return struct(element, levels, column);
     }
+    if (annotation.equals("VARIANT")) {
+      throw new Unmapped(annotation);
+    }
     Element repeated = element.children.get(0);
     if (element.children.size() != 1 || !repeated.isRepeated()) {
       throw new Unmapped(element.schema);
@@ -182,7 +189,7 @@ final class SchemaParser {
         stored.refine(
             column.schema.name, element.firstLeaf - first, column.endLeaf - first, mapping);
     if (mapping == null) {
-      throw new Unmapped(column.schema);
+      throw new Unmapped("VARIANT");
     }
     DataType type = mapping.type();
     boolean calendar = type instanceof DateType || type instanceof TimestampType;

@@ -71,7 +71,7 @@ final class StoredSchemas {
     }
   }
 
-  /** The mapping of a column's leaf once the notes are heeded; null if no vector holds it. */
+  /** The mapping of a column's leaf once the notes are heeded; null for a part of a variant. */
   @Nullable Mapping refine(String column, int leaf, int leaves, Mapping stored) {
     List<Mapping> noted = notes.get(column);
     if (noted == null || noted.size() != leaves) {

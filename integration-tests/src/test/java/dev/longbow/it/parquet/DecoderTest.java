@@ -1,6 +1,7 @@
 package dev.longbow.it.parquet;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -90,6 +91,23 @@ class DecoderTest {
       Path twin = directory.resolve(seed + ".twin.parquet");
       compare(directory.resolve(seed + ".parquet"), twin, new Random(seed));
     }
+  }
+
+  @Test
+  void heedsCollationsAndVariantsInSparksStoredSchema() {
+    String path = directory.resolve("t").toString();
+    spark
+        .sql(
+            "SELECT 'ABC' COLLATE UTF8_LCASE AS name, parse_json('[1]') AS v FROM range(0, 99, 1, 1)")
+        .write()
+        .parquet(path);
+    for (String format : List.of("longbow", "parquet")) {
+      assertEquals(99, spark.read().format(format).load(path).where("name = 'abc'").count());
+    }
+    assertEquals("[1]", spark.read().parquet(path).selectExpr("to_json(v)").head().get(0));
+    Dataset<Row> table = spark.read().format("longbow").load(path);
+    String message = assertThrows(Exception.class, table::collect).getMessage();
+    assertTrue(message.contains("no type for VARIANT"), message);
   }
 
   private void compare(Path file, Path reference, Random random) throws IOException {
