@@ -1,27 +1,27 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.BatchWriter;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import org.apache.spark.sql.types.DataType;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import dev.longbow.core.vector.Scratch;
-import java.util.Set;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.core.vector.Vector;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.BatchWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /** Writes an Arrow IPC file with statistics. docs/format.md describes the result. */
 public final class ArrowBatchWriter implements BatchWriter {
@@ -117,7 +117,7 @@ public final class ArrowBatchWriter implements BatchWriter {
   private long weigh(Batch batch, int start, int count) {
     long bytes = 0;
     for (int column = 0; column < columns.size(); column++) {
-      bytes += VectorEncoder.weigh(batch.column(column), start, count);
+      bytes += VectorSize.of(batch.column(column), start, count);
     }
     return bytes;
   }
@@ -154,12 +154,14 @@ public final class ArrowBatchWriter implements BatchWriter {
       if (entries != null) {
         new VectorEncoder(body).encode(entries, new Scratch());
         dictionaries.add(
-            writeMessage(new MessageBuilder().dictionaryMessage(dictionaries.size(), entries.size(), body)));
+            writeMessage(
+                new MessageBuilder().dictionaryMessage(dictionaries.size(), entries.size(), body)));
       }
     }
     writeMessage(new byte[0]);
     Map<String, String> statistics = Map.of(FooterCatalog.STATISTICS_KEY, catalog.build());
-    byte[] footer = new MessageBuilder().footer(fields(), metadata, dictionaries, batches, statistics);
+    byte[] footer =
+        new MessageBuilder().footer(fields(), metadata, dictionaries, batches, statistics);
     if (footer.length > Limits.METADATA_BYTES) {
       throw new IOException("The file's statistics take over 256 MiB; raise batchRows");
     }
@@ -177,7 +179,12 @@ public final class ArrowBatchWriter implements BatchWriter {
   private MessageBlock writeMessage(byte[] header) throws IOException {
     int padded = (header.length + 7) & ~7;
     MessageBlock block = new MessageBlock(position, 8 + padded, body.size());
-    writeBytes(littleEndian(8 + padded).putInt(Flatbuffer.CONTINUATION).putInt(padded).put(header).array());
+    writeBytes(
+        littleEndian(8 + padded)
+            .putInt(Flatbuffer.CONTINUATION)
+            .putInt(padded)
+            .put(header)
+            .array());
     body.writeTo(out);
     position += body.size();
     body.clear();

@@ -1,15 +1,15 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.ReadRequest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.core.vector.Scratch;
-import java.io.UncheckedIOException;
-import dev.longbow.core.vector.Vector;
 
 /** Cuts slices into batches, and is itself the current batch: no column is read until asked for. */
 final class ArrowBatches implements FileBatches, Batch {
@@ -26,6 +26,9 @@ final class ArrowBatches implements FileBatches, Batch {
   private long start;
   private long sliceEnd;
   private int rows;
+
+  /** Falls where values are large, and doubles again after them. */
+  private long rowsToTry = Long.MAX_VALUE;
 
   /** There is a header for each slice, unless there are no readers. */
   ArrowBatches(
@@ -70,22 +73,22 @@ final class ArrowBatches implements FileBatches, Batch {
   }
 
   private int rowsThatFit() throws IOException {
-    int count = (int) Math.min(batchRows, sliceEnd - start);
+    int count = (int) Math.min(Math.min(batchRows, rowsToTry), sliceEnd - start);
     while (true) {
       double weight = 0;
       for (ColumnReader reader : readers) {
         double own = reader.weigh(start, count);
         if (count == 1) {
-          BatchHeader header = headers.get(slice);
-          long limit = Limits.decodedBytes(header.block().bodyLength(), header.isCompressed());
-          reader.checkWeight(own, limit, "a value");
+          reader.checkWeight(own, reader.weightLimit(), "a value");
         }
         weight += own;
       }
       if (weight <= batchBytes || count == 1) {
+        rowsToTry = Math.max(rowsToTry, weight > batchBytes / 2.0 ? count : 2L * count);
         return count;
       }
-      count = (int) Math.max(1, count * Math.min(0.75, batchBytes / weight));
+      count = (int) Math.max(1, count * Math.max(1.0 / 16, Math.min(0.75, batchBytes / weight)));
+      rowsToTry = count;
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.longbow.datasource.arrow;
 
-import org.apache.spark.sql.types.DataType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A field of an Arrow schema, reduced to what reading needs.

@@ -1,14 +1,14 @@
 package dev.longbow.datasource.arrow;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.CorruptFileException;
 import dev.longbow.datasource.format.FileFormat;
 import dev.longbow.datasource.format.FileLayout;
 import java.io.IOException;
-import java.util.Map;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Arrow IPC files (Feather V2) and streams. */
 public final class ArrowFormat implements FileFormat {

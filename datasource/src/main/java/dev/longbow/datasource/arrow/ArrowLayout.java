@@ -1,17 +1,17 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.format.ByteSource;
-import java.util.stream.Collectors;
 import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileColumn;
 import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.datasource.format.ReadRequest;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** An opened Arrow file or stream; its blocks are its RecordBatches. */
 final class ArrowLayout implements FileLayout {

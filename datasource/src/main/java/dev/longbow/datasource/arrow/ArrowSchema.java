@@ -9,7 +9,9 @@ import org.apache.arrow.flatbuf.Schema;
 
 /** A file's top-level fields, the metadata of each, and the metadata of the whole. */
 record ArrowSchema(
-    List<ArrowField> fields, List<Map<String, String>> fieldMetadata, Map<String, String> metadata) {
+    List<ArrowField> fields,
+    List<Map<String, String>> fieldMetadata,
+    Map<String, String> metadata) {
 
   static ArrowSchema parse(Flatbuffer in, Schema schema) {
     Flatbuffer.check(

@@ -1,25 +1,10 @@
 package dev.longbow.datasource.arrow;
 
-import org.apache.spark.sql.types.ArrayType;
+import dev.longbow.core.vector.Storage;
 import java.util.Arrays;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.FloatType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Storage;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.TimestampType;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -27,6 +12,21 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** The Arrow field that each Spark type is written as. */
 final class ArrowTypes {
@@ -102,8 +102,11 @@ final class ArrowTypes {
       case INT, LONG, INT128 -> new ArrowType.Int(8 * width(type), true);
       case DOUBLE ->
           new ArrowType.FloatingPoint(
-              type instanceof FloatType ? FloatingPointPrecision.SINGLE : FloatingPointPrecision.DOUBLE);
-      case BYTES -> type instanceof BinaryType ? ArrowType.Binary.INSTANCE : ArrowType.Utf8.INSTANCE;
+              type instanceof FloatType
+                  ? FloatingPointPrecision.SINGLE
+                  : FloatingPointPrecision.DOUBLE);
+      case BYTES ->
+          type instanceof BinaryType ? ArrowType.Binary.INSTANCE : ArrowType.Utf8.INSTANCE;
       case LIST -> type instanceof MapType ? new ArrowType.Map(false) : ArrowType.List.INSTANCE;
       case STRUCT -> ArrowType.Struct.INSTANCE;
     };

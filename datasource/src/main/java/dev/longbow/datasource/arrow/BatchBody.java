@@ -1,16 +1,16 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
 import com.github.luben.zstd.Zstd;
 import dev.longbow.datasource.format.ByteSource.Range;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 
 /** The nodes and the bytes of the batch that is being written, reused from batch to batch. */
@@ -67,7 +67,7 @@ final class BatchBody {
     if (codec == Codec.NONE) {
       bytes.advance((int) length);
     } else {
-      compress(contents.array(), (int) length);
+      compress(contents.array(), contents.arrayOffset(), (int) length);
     }
     endBuffer(start);
   }
@@ -84,19 +84,20 @@ final class BatchBody {
     }
   }
 
-  private void compress(byte[] from, int length) throws IOException {
+  private void compress(byte[] from, int start, int length) throws IOException {
     bytes.reserve(8).putLong(length);
     bytes.advance(8);
     if (codec == Codec.LZ4) {
-      try (OutputStream frame = new LZ4FrameOutputStream(bytes, LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB)) {
-        frame.write(from, 0, length);
+      try (OutputStream frame =
+          new LZ4FrameOutputStream(bytes, LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB)) {
+        frame.write(from, start, length);
       }
     } else {
       ByteBuffer room = bytes.reserve(Zstd.compressBound(length));
       bytes.advance(
           (int)
               Zstd.compressByteArray(
-                  room.array(), room.arrayOffset(), room.capacity(), from, 0, length, ZSTD_LEVEL));
+                  room.array(), room.arrayOffset(), room.capacity(), from, start, length, ZSTD_LEVEL));
     }
   }
 

@@ -1,12 +1,12 @@
 package dev.longbow.datasource.arrow;
 
-import dev.longbow.datasource.format.ByteSource;
-import java.io.IOException;
-import java.util.List;
 import static dev.longbow.datasource.arrow.Flatbuffer.check;
 import static dev.longbow.datasource.arrow.Flatbuffer.required;
 
 import dev.longbow.datasource.arrow.ArrowField.Kind;
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
+import java.util.List;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.DictionaryBatch;
@@ -66,7 +66,10 @@ final class BatchHeader {
   static BatchHeader read(ByteSource source, MessageBlock block, List<ArrowField> fields)
       throws IOException {
     return Flatbuffer.parse(
-        source, describe(block.offset()), block.readMetadata(source), in -> parse(in, block, fields));
+        source,
+        describe(block.offset()),
+        block.readMetadata(source),
+        in -> parse(in, block, fields));
   }
 
   static String describe(long offset) {
@@ -110,17 +113,21 @@ final class BatchHeader {
       int own = node++;
       check(own < lengths.length, MISMATCH);
       Kind kind = field.kind();
-      long buffers = kind.buffers + (kind.isUnion() && unionsHaveValidity ? 1 : 0);
+      long buffers = kind.buffers + (kind.isUnion() && unionsHaveValidity ? 1L : 0L);
       if (kind == Kind.VIEW && views < batch.variadicBufferCountsLength()) {
         buffers += batch.variadicBufferCounts(views++);
       }
-      check(buffers >= kind.buffers && buffers <= bufferOffsets.length - firstBuffers[own], MISMATCH);
+      check(
+          buffers >= kind.buffers && buffers <= bufferOffsets.length - firstBuffers[own], MISMATCH);
       firstBuffers[own + 1] = firstBuffers[own] + (int) buffers;
       if (kind.buffers >= 2 && !kind.isUnion() && !isCompressed()) {
         // Row counts answer count(*) with no read, so they must be backed by bytes.
         long needed =
-            kind == Kind.BOOL ? (lengths[own] + 7) / 8 : Math.multiplyExact(lengths[own], field.width());
-        check(needed <= bufferLengths[firstBuffers[own] + 1], "has a buffer too short for its rows");
+            kind == Kind.BOOL
+                ? (lengths[own] + 7) / 8
+                : Math.multiplyExact(lengths[own], field.width());
+        check(
+            needed <= bufferLengths[firstBuffers[own] + 1], "has a buffer too short for its rows");
       }
       for (ArrowField child : field.inlineChildren()) {
         visit(child);

@@ -1,13 +1,14 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.io.IOException;
-import org.apache.spark.unsafe.Platform;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.zip.DataFormatException;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One buffer of the current batch. Every access is checked against its length. Stored bytes are
@@ -41,7 +42,8 @@ final class BodyBuffer {
   }
 
   void bind(BatchHeader header, int buffer) {
-    if (storedOffset == header.bufferOffset(buffer) && storedLength == header.bufferLength(buffer)) {
+    if (storedOffset == header.bufferOffset(buffer)
+        && storedLength == header.bufferLength(buffer)) {
       return;
     }
     storedOffset = header.bufferOffset(buffer);
@@ -108,6 +110,12 @@ final class BodyBuffer {
     byte[] to = into.bytes(size);
     copyValue(offset, size, true, to, 0);
     return to;
+  }
+
+  /** The padded array that holds the whole buffer until the next batch, if it was compressed. */
+  byte @Nullable [] decompressed() throws IOException {
+    require(0);
+    return window.bytes().hasArray() ? window.bytes().array() : null;
   }
 
   /** One signed integer of four or eight bytes, read with nothing around it. */
@@ -228,7 +236,10 @@ final class BodyBuffer {
         // Spreads eight bits over eight bytes.
         long eight = (~Words.getInt(bits, i >>> 3) >>> shift) & 0xFFL;
         long spread = ((eight * 0x0101010101010101L) & 0x8040201008040201L) + 0x7F7F7F7F7F7F7F7FL;
-        Platform.putLong(to, (long) Platform.BOOLEAN_ARRAY_OFFSET + i, (spread >>> 7) & 0x0101010101010101L);
+        Platform.putLong(
+            to,
+            (long) Platform.BOOLEAN_ARRAY_OFFSET + i,
+            Lz4Block.littleEndian((spread >>> 7) & 0x0101010101010101L));
       }
     } else {
       for (int i = 0; i < count; i++) {
@@ -248,7 +259,8 @@ final class BodyBuffer {
   private int seek(Rows rows, int i, int stride, int size) throws IOException {
     int[] picks = rows.picks();
     long limit = origin + length;
-    if (picks != null && !isDense(rows.count(), (long) (picks[rows.count() - 1] - picks[0]) * stride)) {
+    if (picks != null
+        && !isDense(rows.count(), (long) (picks[rows.count() - 1] - picks[0]) * stride)) {
       int last = i;
       while (last + 1 < rows.count() && (long) (picks[last + 1] - picks[last]) * stride <= GAP) {
         last++;

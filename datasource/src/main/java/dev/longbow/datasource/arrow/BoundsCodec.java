@@ -1,16 +1,16 @@
 package dev.longbow.datasource.arrow;
 
+import dev.longbow.core.vector.Storage;
+import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.ColumnBounds.Trust;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import dev.longbow.datasource.format.ColumnBounds;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.unsafe.types.UTF8String;
-import dev.longbow.datasource.format.ColumnBounds.Trust;
 
 /** {@link ColumnBounds} as bytes, in the form that docs/format.md gives. */
 public final class BoundsCodec {
@@ -51,7 +51,11 @@ public final class BoundsCodec {
     Object max = (flags & HAS_MAX) == 0 ? null : readValue(in, type);
     Trust inexact = (flags & ENCLOSING) == 0 ? Trust.SKIP_ONLY : Trust.ENCLOSING;
     return new ColumnBounds(
-        min, max, nullCount, (flags & MAY_HOLD_NAN) != 0, (flags & EXACT) == 0 ? inexact : Trust.EXACT);
+        min,
+        max,
+        nullCount,
+        (flags & MAY_HOLD_NAN) != 0,
+        (flags & EXACT) == 0 ? inexact : Trust.EXACT);
   }
 
   private static void writeValue(ByteArrayOutputStream out, DataType type, Object value) {

@@ -1,20 +1,20 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.BytesVector;
-import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.core.vector.Words;
+import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.ColumnBounds.Trust;
+import java.util.Arrays;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the {@link ColumnBounds} of a column's vectors. Other types get a null count only. */
 public final class BoundsCollector {
@@ -62,7 +62,8 @@ public final class BoundsCollector {
     Vector found = extremes.build();
     ColumnBounds bounds;
     if (found.size() == 0) {
-      bounds = new ColumnBounds(null, null, nullCount, sawNaN, ordered ? Trust.EXACT : Trust.ENCLOSING);
+      bounds =
+          new ColumnBounds(null, null, nullCount, sawNaN, ordered ? Trust.EXACT : Trust.ENCLOSING);
     } else if (found instanceof BytesVector strings) {
       bounds = shortened(bytes(strings, 0), bytes(strings, 1));
     } else {

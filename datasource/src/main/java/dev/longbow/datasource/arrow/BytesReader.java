@@ -1,15 +1,17 @@
 package dev.longbow.datasource.arrow;
 
 import dev.longbow.core.vector.BytesVector;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.arrow.ArrowField.Kind;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Strings and binary values with offsets, or of a fixed size. */
 final class BytesReader extends ColumnReader {
-  /** With less data than this no batch can be too large, so offsets need not be read to weigh it. */
+  /**
+   * With less data than this no batch can be too large, so offsets need not be read to weigh it.
+   */
   private static final long SMALL_DATA = 32 << 20;
 
   private final Offsets offsets;
@@ -31,8 +33,13 @@ final class BytesReader extends ColumnReader {
         fences[i] = i * field.width();
       }
     } else if (picks == null) {
-      long first = offsets.readRun(rows, into);
-      data = buffer(2).bytes(first, fences[count], into);
+      data = buffer(2).decompressed();
+      long first = offsets.readRun(rows, data == null, into);
+      if (data == null) {
+        data = buffer(2).bytes(first, fences[count], into);
+      } else {
+        buffer(2).require(fences[count]);
+      }
     } else {
       data = gather(offsets.readPicked(rows, picks, into), fences, count, into);
     }

@@ -1,5 +1,6 @@
 package dev.longbow.datasource.arrow;
 
+import dev.longbow.core.vector.Storage;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.spark.sql.types.BinaryType;
@@ -10,7 +11,6 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.ShortType;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Boxes a stored value as Catalyst does for its type. */

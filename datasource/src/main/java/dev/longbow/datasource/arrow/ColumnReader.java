@@ -1,20 +1,26 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.datasource.format.ByteSource.Range;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one array of batch after batch into vectors. */
 abstract class ColumnReader {
   /** Which array to read, and as what. */
   record Spec(ColumnInput input, ArrowField field, int node, DataType type) {}
+
+  /** Rows that certainly take less than this are not worth weighing one by one. */
+  static final long SMALL_BYTES = 16 << 20;
+
+  /** Weighing a long run of rows reads this many at a time. */
+  static final int WEIGHED_AT_ONCE = 8192;
 
   final ColumnInput input;
   final ArrowField field;
@@ -30,6 +36,7 @@ abstract class ColumnReader {
   private final List<ColumnReader> children = new ArrayList<>();
   private long length;
   private long nullCount;
+  private long weightLimit;
 
   ColumnReader(Spec spec) {
     input = spec.input();
@@ -55,9 +62,15 @@ abstract class ColumnReader {
     return length;
   }
 
+  /** The most that one value of the current batch may weigh. */
+  final long weightLimit() {
+    return weightLimit;
+  }
+
   /** Moves to a batch, reading nothing. */
   void bind(BatchHeader header) {
     length = header.length(node);
+    weightLimit = Limits.decodedBytes(header.block().bodyLength(), header.isCompressed());
     int first = header.firstBuffer(node);
     for (int i = 0; i < buffers.length; i++) {
       buffers[i].bind(header, first + i);
@@ -89,7 +102,7 @@ abstract class ColumnReader {
     children.forEach(child -> child.listBuffers(header, ranges));
   }
 
-  /** The result lives in {@code into}. */
+  /** The result lives in {@code into}, or in a decompressed buffer of the current batch. */
   final Vector read(Rows rows, Scratch into) throws IOException {
     return read(rows, null, into);
   }
@@ -155,7 +168,12 @@ abstract class ColumnReader {
   final ArithmeticException outOfRange(Object stored) {
     return new ArithmeticException(
         input.describe(
-            "the " + field.storedType() + " value " + stored + " is out of range for " + type.sql()));
+            "the "
+                + field.storedType()
+                + " value "
+                + stored
+                + " is out of range for "
+                + type.sql()));
   }
 
   static boolean isNull(boolean @Nullable [] nulls, int row) {

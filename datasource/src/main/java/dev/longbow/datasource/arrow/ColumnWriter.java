@@ -1,17 +1,17 @@
 package dev.longbow.datasource.arrow;
 
 import dev.longbow.core.vector.BytesVector;
-import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
-import org.apache.spark.sql.types.StructField;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import dev.longbow.datasource.format.ColumnBounds;
+import java.io.IOException;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a file that is being written: its waiting rows, its bounds and its dictionary. */
 final class ColumnWriter {
@@ -27,7 +27,8 @@ final class ColumnWriter {
   ColumnWriter(StructField column, long dictionaryId) {
     this.column = column;
     this.dictionaryId = dictionaryId;
-    this.dictionary = dictionaryId == ArrowTypes.NO_DICTIONARY ? null : new DictionaryEncoder(column);
+    this.dictionary =
+        dictionaryId == ArrowTypes.NO_DICTIONARY ? null : new DictionaryEncoder(column);
     this.waiting = new VectorBuilder(column.dataType());
     this.collector = new BoundsCollector(column.dataType());
   }
@@ -47,9 +48,7 @@ final class ColumnWriter {
     new VectorEncoder(body)
         .encode(dictionary == null ? values : dictionary.encode((BytesVector) values), scratch);
     long decoded =
-        dictionary == null
-            ? body.decodedBytes() - before
-            : VectorEncoder.weigh(values, 0, values.size());
+        dictionary == null ? body.decodedBytes() - before : VectorSize.of(values, 0, values.size());
     catalog.addColumn(type, decoded, bounds);
     if (PgStromTokens.hasLists(type)) {
       mins.add(PgStromTokens.toList(bounds, bounds.min()));
@@ -72,7 +71,8 @@ final class ColumnWriter {
     Map<String, String> lists =
         mins.length() == 0
             ? Map.of()
-            : Map.of(PgStromBounds.MIN_LIST, mins.toString(), PgStromBounds.MAX_LIST, maxes.toString());
+            : Map.of(
+                PgStromBounds.MIN_LIST, mins.toString(), PgStromBounds.MAX_LIST, maxes.toString());
     return ArrowTypes.column(column, dictionaryId, lists);
   }
 }

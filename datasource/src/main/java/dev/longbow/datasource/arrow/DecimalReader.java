@@ -1,16 +1,16 @@
 package dev.longbow.datasource.arrow;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import org.apache.spark.sql.types.DecimalType;
-import java.io.IOException;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.apache.spark.sql.types.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /** Decimals of every width. A value with more digits than its type declares is an error. */
 final class DecimalReader extends ColumnReader {
@@ -73,7 +73,8 @@ final class DecimalReader extends ColumnReader {
     long beyond = 0;
     for (int i = 0; width == 32 && i < count; i++) {
       long sign = high[i] >> 63;
-      beyond |= (Words.getLong(stored, 32 * i + 16) ^ sign) | (Words.getLong(stored, 32 * i + 24) ^ sign);
+      beyond |=
+          (Words.getLong(stored, 32 * i + 16) ^ sign) | (Words.getLong(stored, 32 * i + 24) ^ sign);
     }
     return beyond == 0;
   }

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.arrow;
 
-import dev.longbow.core.vector.BytesVector;
-import java.io.IOException;
-import dev.longbow.core.vector.Scratch;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.Scratch;
+import java.io.IOException;
 import java.util.zip.DataFormatException;
 
 /** Decompresses buffers, giving a claimed length memory only as the data proves to need it. */
@@ -35,7 +35,9 @@ final class Decompressor {
     if (size > Limits.ARRAY_BYTES) {
       throw new DataFormatException("it is over 2 GiB");
     }
-    long room = Math.max(into.bytes(0).length - BytesVector.PADDING, BELIEVED_BYTES + BELIEVED_RATIO * size);
+    long room =
+        Math.max(
+            into.bytes(0).length - BytesVector.PADDING, BELIEVED_BYTES + BELIEVED_RATIO * size);
     for (; ; room *= 4) {
       int capacity = (int) Math.min(room, length);
       byte[] to = into.bytes(capacity);

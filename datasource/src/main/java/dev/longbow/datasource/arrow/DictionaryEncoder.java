@@ -1,14 +1,14 @@
 package dev.longbow.datasource.arrow;
 
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.core.vector.IntVector;
-import org.apache.spark.unsafe.Platform;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
-import org.apache.spark.sql.types.StructField;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /** Numbers the distinct values of one column of a file, in order of appearance. */
@@ -47,11 +47,13 @@ final class DictionaryEncoder {
     int start = values.offsets()[row];
     int length = values.offsets()[row + 1] - start;
     int hash =
-        Murmur3_x86_32.hashUnsafeBytes2(values.data(), (long) Platform.BYTE_ARRAY_OFFSET + start, length, 0);
+        Murmur3_x86_32.hashUnsafeBytes2(
+            values.data(), (long) Platform.BYTE_ARRAY_OFFSET + start, length, 0);
     int slot = hash & (slots.length - 1);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
       int id = (int) slots[slot] - 1;
-      if ((int) (slots[slot] >> 32) == hash && RowOrder.compareValues(values, row, entries, id) == 0) {
+      if ((int) (slots[slot] >> 32) == hash
+          && RowOrder.compareValues(values, row, entries, id) == 0) {
         return id;
       }
     }

@@ -1,16 +1,18 @@
 package dev.longbow.datasource.arrow;
 
-import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.core.vector.DictionaryVector;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Dictionary-encoded arrays. Flat values stay encoded, with one dictionary for as long as it holds. */
+/**
+ * Dictionary-encoded arrays. Flat values stay encoded, with one dictionary for as long as it holds.
+ */
 final class DictionaryReader extends ColumnReader {
   private final ArrowField index;
   private final ArrowField valueField;
@@ -24,9 +26,9 @@ final class DictionaryReader extends ColumnReader {
    *
    * @param values never empty, so that null rows have an entry to point to
    * @param size how many entries the file defines
-   * @param heaviest what the largest nested entry takes
+   * @param heaviest what the largest entry takes
    */
-  private record Entries(Vector values, int size, double heaviest) {}
+  private record Entries(Vector values, int size, long heaviest) {}
 
   DictionaryReader(Spec spec) {
     super(spec);
@@ -58,7 +60,6 @@ final class DictionaryReader extends ColumnReader {
   private Entries load() throws IOException {
     VectorBuilder builder = new VectorBuilder(type);
     double weight = 0;
-    double heaviest = 0;
     long bodies = 0;
     for (MessageBlock part : parts) {
       ByteSource source = input.session().source();
@@ -70,15 +71,17 @@ final class DictionaryReader extends ColumnReader {
       bodies += part.bodyLength();
       checkWeight(weight, Limits.decodedBytes(bodies, header.isCompressed()), "the dictionary");
       builder.append(valueReader.read(Rows.range(0, (int) header.rows()), new Scratch()));
-      for (int entry = 0; !flat && entry < header.rows(); entry++) {
-        heaviest = Math.max(heaviest, valueReader.weigh(entry, 1));
-      }
     }
     int size = builder.size();
     if (size == 0) {
       builder.appendNull();
     }
-    return new Entries(builder.build(), size, heaviest);
+    Vector values = builder.build();
+    long heaviest = 0;
+    for (int entry = 0; entry < size; entry++) {
+      heaviest = Math.max(heaviest, VectorSize.of(values, entry, 1));
+    }
+    return new Entries(values, size, heaviest);
   }
 
   @Override
@@ -98,7 +101,8 @@ final class DictionaryReader extends ColumnReader {
       negative |= isNull(nulls, i) ? 0 : -1;
     }
     if (negative < 0) {
-      throw input.damage("an index lies outside its dictionary of " + dictionary.size() + " entries");
+      throw input.damage(
+          "an index lies outside its dictionary of " + dictionary.size() + " entries");
     }
     boolean[] allNulls = nulls;
     boolean[] nullEntries = dictionary.values().nulls();
@@ -118,8 +122,24 @@ final class DictionaryReader extends ColumnReader {
     return super.mayHaveNulls() || entries().values().nulls() != null;
   }
 
+  /** Counts the values, not the numbers: whoever takes the batch may have to decode it. */
   @Override
   double weighContents(long first, long count) throws IOException {
-    return flat ? 0 : count * entries().heaviest();
+    Entries dictionary = entries();
+    if ((double) count * dictionary.heaviest() <= SMALL_BYTES) {
+      return 0;
+    }
+    double total = 0;
+    for (long done = 0; done < count; done += WEIGHED_AT_ONCE) {
+      Rows some = Rows.range(first + done, (int) Math.min(WEIGHED_AT_ONCE, count - done));
+      boolean[] nulls = readNulls(some, temporary);
+      int[] ids = IntegerReader.ints(buffer(1), index, some, temporary, temporary);
+      for (int i = 0; i < some.count(); i++) {
+        if (!isNull(nulls, i) && ids[i] >= 0 && ids[i] < dictionary.size()) {
+          total += VectorSize.of(dictionary.values(), ids[i], 1);
+        }
+      }
+    }
+    return total;
   }
 }

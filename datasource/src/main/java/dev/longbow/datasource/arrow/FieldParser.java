@@ -1,25 +1,15 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.types.DecimalType;
-import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.YearMonthIntervalType;
 import static dev.longbow.datasource.arrow.Flatbuffer.check;
 import static dev.longbow.datasource.arrow.Flatbuffer.required;
 
 import com.google.flatbuffers.Table;
 import dev.longbow.datasource.arrow.ArrowField.Kind;
 import dev.longbow.datasource.arrow.ArrowField.Unit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
@@ -39,6 +29,16 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.flatbuf.UnionMode;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.jspecify.annotations.Nullable;
 
 /** Maps one Arrow field to its layout and its Spark type. Extension types are their storage. */
 final class FieldParser {
@@ -176,7 +176,9 @@ final class FieldParser {
 
   private ArrowField decimal(Decimal decimal) {
     int bits = decimal.bitWidth();
-    check((bits == 32 || bits == 64 || bits == 128 || bits == 256) && decimal.precision() > 0, BAD_TYPE);
+    check(
+        (bits == 32 || bits == 64 || bits == 128 || bits == 256) && decimal.precision() > 0,
+        BAD_TYPE);
     scale = decimal.scale();
     // Spark has neither negative scales nor scales above the precision.
     long digits = Math.max(scale, (long) decimal.precision() - Math.min(scale, 0));
@@ -205,7 +207,8 @@ final class FieldParser {
           case TimeUnit.NANOSECOND -> Unit.NANOS;
           default -> throw new Flatbuffer.Refusal(BAD_TYPE);
         };
-    return leaf(Kind.SIGNED, 8, type, storedType + List.of("[s]", "[ms]", "[us]", "[ns]").get(stored));
+    return leaf(
+        Kind.SIGNED, 8, type, storedType + List.of("[s]", "[ms]", "[us]", "[ns]").get(stored));
   }
 
   private ArrowField interval(short stored) {
@@ -260,6 +263,7 @@ final class FieldParser {
       Kind kind, int width, @Nullable DataType type, String stored, List<ArrowField> parts) {
     check(width >= 0, BAD_TYPE);
     DataType refined = type == null ? null : TypeNotes.refine(type, metadata);
-    return new ArrowField(name, kind, width, unit, scale, 0, refined, stored, parts);
+    String shown = type != null && refined == null ? stored + " of an unknown collation" : stored;
+    return new ArrowField(name, kind, width, unit, scale, 0, refined, shown, parts);
   }
 }

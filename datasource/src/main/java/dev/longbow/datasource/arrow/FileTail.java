@@ -1,13 +1,13 @@
 package dev.longbow.datasource.arrow;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.longbow.datasource.format.ByteSource;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The footer of an Arrow file, and whether our seal precedes it. The seal is a checksum of the

@@ -1,19 +1,19 @@
 package dev.longbow.datasource.arrow;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.longbow.datasource.format.ByteSource;
-import dev.longbow.datasource.format.CorruptFileException;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.longbow.datasource.format.ByteSource;
+import dev.longbow.datasource.format.CorruptFileException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MetadataVersion;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Untrusted metadata. The generated accessors stay inside the buffer, but believe every count and
@@ -33,7 +33,8 @@ final class Flatbuffer {
   }
 
   /** Runs a parser, and reports whatever it trips over as damage to the named part of the file. */
-  static <T> T parse(ByteSource source, String part, ByteBuffer bytes, Function<Flatbuffer, T> parser)
+  static <T> T parse(
+      ByteSource source, String part, ByteBuffer bytes, Function<Flatbuffer, T> parser)
       throws CorruptFileException {
     try {
       return parser.apply(new Flatbuffer(bytes));

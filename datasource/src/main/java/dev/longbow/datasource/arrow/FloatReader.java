@@ -1,11 +1,11 @@
 package dev.longbow.datasource.arrow;
 
 import dev.longbow.core.vector.DoubleVector;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.io.IOException;
 import org.apache.arrow.memory.util.Float16;
+import org.jspecify.annotations.Nullable;
 
 /** Floats of two, four and eight bytes. */
 final class FloatReader extends ColumnReader {

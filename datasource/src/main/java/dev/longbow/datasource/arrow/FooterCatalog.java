@@ -1,17 +1,17 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
+import dev.longbow.core.vector.Storage;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import dev.longbow.core.vector.Storage;
-import java.nio.BufferUnderflowException;
-import java.util.Base64;
+import org.apache.spark.sql.types.DataType;
 
 /** The batches of a file of ours, known from its footer alone. */
 final class FooterCatalog implements BatchCatalog {

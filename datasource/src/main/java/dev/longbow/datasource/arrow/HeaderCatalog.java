@@ -1,13 +1,13 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 
 /** The batches of another tool's file. Only their headers tell their rows, so all are kept. */
 final class HeaderCatalog implements BatchCatalog {

@@ -1,18 +1,20 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
-import java.io.IOException;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
 import dev.longbow.datasource.arrow.ArrowField.Kind;
 import dev.longbow.datasource.arrow.ArrowField.Unit;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Booleans and all that is stored as an integer: dates, timestamps, durations and intervals too. */
+/**
+ * Booleans and all that is stored as an integer: dates, timestamps, durations and intervals too.
+ */
 final class IntegerReader extends ColumnReader {
   private static final long MILLIS_PER_DAY = 86_400_000;
 

@@ -1,15 +1,15 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.longbow.datasource.format.ByteSource;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
 import static dev.longbow.datasource.arrow.Flatbuffer.check;
 
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 

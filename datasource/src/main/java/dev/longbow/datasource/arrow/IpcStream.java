@@ -1,16 +1,16 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.function.BiFunction;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.CorruptFileException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiFunction;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the stream format by hopping from header to header, so that it splits as a file does. */
 final class IpcStream {
@@ -47,7 +47,8 @@ final class IpcStream {
       last = stream.next(collect);
     } while (last != null);
     if (source.length() - stream.position >= 8) {
-      throw stream.damage("more data follows the end of its stream, at byte " + stream.position, false);
+      throw stream.damage(
+          "more data follows the end of its stream, at byte " + stream.position, false);
     }
     return new ArrowLayout(
         "Arrow stream", source.length(), schema.fields(), catalog, dictionaries, Map.of());
@@ -126,7 +127,9 @@ final class IpcStream {
 
   private CorruptFileException truncated() {
     return damage(
-        "it ends inside " + BatchHeader.describe(position) + ": it is truncated or still being written",
+        "it ends inside "
+            + BatchHeader.describe(position)
+            + ": it is truncated or still being written",
         true);
   }
 

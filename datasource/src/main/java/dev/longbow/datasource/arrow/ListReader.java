@@ -1,14 +1,14 @@
 package dev.longbow.datasource.arrow;
 
-import java.io.IOException;
 import dev.longbow.core.vector.ListVector;
-import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.arrow.ArrowField.Kind;
+import java.io.IOException;
+import org.apache.spark.sql.types.MapType;
+import org.jspecify.annotations.Nullable;
 
 /** Lists with offsets, lists of a fixed size, and maps. */
 final class ListReader extends ColumnReader {
@@ -19,7 +19,8 @@ final class ListReader extends ColumnReader {
 
   ListReader(Spec spec) {
     super(spec);
-    Spec child = new Spec(input, field.children().get(0), node + 1, Storage.childTypes(type).get(0));
+    Spec child =
+        new Spec(input, field.children().get(0), node + 1, Storage.childTypes(type).get(0));
     elements =
         adopt(
             type instanceof MapType
@@ -36,7 +37,7 @@ final class ListReader extends ColumnReader {
       return read(rows.cover(), temporary.child(0)).take(picks, count, nulls, into);
     }
     int[] fences = into.ints(count + 1);
-    long first = offsets == null ? fence(rows.first()) : offsets.readRun(rows, into);
+    long first = offsets == null ? fence(rows.first()) : offsets.readRun(rows, true, into);
     for (int i = 0; offsets == null && i <= count; i++) {
       fences[i] = i * field.width();
     }

@@ -1,23 +1,22 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import java.io.IOException;
 import dev.longbow.core.vector.ListVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** List views: an offset and a size for each row, in any order and perhaps overlapping. */
 final class ListViewReader extends ColumnReader {
-  private static final int WEIGHED_AT_ONCE = 8192;
 
   private final ColumnReader elements;
   private final VectorBuilder gathered;
 
-  /** Takes a run of elements. */
+  /** Takes a run of elements and returns its weight, or zero. */
   private interface RunAction {
     double apply(long first, long count) throws IOException;
   }
@@ -37,7 +36,8 @@ final class ListViewReader extends ColumnReader {
         rows,
         nulls,
         (first, size) -> {
-          gathered.append(elements.read(Rows.range(first, Math.toIntExact(size)), temporary.child(2)));
+          gathered.append(
+              elements.read(Rows.range(first, Math.toIntExact(size)), temporary.child(2)));
           return 0;
         });
     long[] sizes = temporary.child(1).longs(count);
@@ -56,14 +56,15 @@ final class ListViewReader extends ColumnReader {
   @Override
   double weighContents(long first, long count) throws IOException {
     double total = 0;
-    for (long done = 0; done < count && total <= Limits.ARRAY_BYTES; done += WEIGHED_AT_ONCE) {
+    for (long done = 0; done < count && total <= weightLimit(); done += WEIGHED_AT_ONCE) {
       Rows some = Rows.range(first + done, (int) Math.min(WEIGHED_AT_ONCE, count - done));
       total += forEachRun(some, readNulls(some, temporary), elements::weigh);
     }
-    return total;
+    // Overlapping views can stand for exponentially many elements, so counting gives up.
+    return total > weightLimit() ? Double.POSITIVE_INFINITY : total;
   }
 
-  /** Joins rows whose elements follow one another, and sums what the action returns. */
+  /** Joins rows whose elements follow one another, and sums their weights up to the limit. */
   private double forEachRun(Rows rows, boolean @Nullable [] nulls, RunAction action)
       throws IOException {
     long[] starts = buffer(1).integers(rows, field.width(), temporary.child(0));
@@ -71,7 +72,7 @@ final class ListViewReader extends ColumnReader {
     double total = 0;
     long first = 0;
     long end = 0;
-    for (int i = 0; i < rows.count(); i++) {
+    for (int i = 0; i < rows.count() && total <= weightLimit(); i++) {
       if (isNull(nulls, i) || sizes[i] == 0) {
         continue;
       }
@@ -84,6 +85,6 @@ final class ListViewReader extends ColumnReader {
       }
       end = starts[i] + sizes[i];
     }
-    return total + action.apply(first, end - first);
+    return total > weightLimit() ? total : total + action.apply(first, end - first);
   }
 }

@@ -1,9 +1,9 @@
 package dev.longbow.datasource.arrow;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.longbow.datasource.format.ByteSource;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Where a message lies: its length prefix, metadata and padding, and then its body. */
 record MessageBlock(long offset, int metadataLength, long bodyLength) {

@@ -1,9 +1,10 @@
 package dev.longbow.datasource.arrow;
 
+import com.google.flatbuffers.FlatBufferBuilder;
 import dev.longbow.datasource.format.ByteSource;
 import java.util.List;
 import java.util.Map;
-import com.google.flatbuffers.FlatBufferBuilder;
+import java.util.TreeMap;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.BodyCompressionMethod;
@@ -19,7 +20,6 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.vector.types.pojo.Field;
-import java.util.TreeMap;
 
 /** Builds one piece of a file's metadata. */
 final class MessageBuilder {
@@ -84,7 +84,8 @@ final class MessageBuilder {
     int compression =
         body.codec() == Codec.NONE
             ? 0
-            : BodyCompression.createBodyCompression(out, body.codec().id, BodyCompressionMethod.BUFFER);
+            : BodyCompression.createBodyCompression(
+                out, body.codec().id, BodyCompressionMethod.BUFFER);
     return RecordBatch.createRecordBatch(out, rows, nodeVector, bufferVector, compression, 0);
   }
 
@@ -101,11 +102,13 @@ final class MessageBuilder {
     int[] offsets =
         new TreeMap<>(metadata)
             .entrySet().stream()
-            .mapToInt(
-                pair ->
-                    KeyValue.createKeyValue(
-                        out, out.createString(pair.getKey()), out.createString(pair.getValue())))
-            .toArray();
+                .mapToInt(
+                    pair ->
+                        KeyValue.createKeyValue(
+                            out,
+                            out.createString(pair.getKey()),
+                            out.createString(pair.getValue())))
+                .toArray();
     return offsets.length == 0 ? 0 : Schema.createCustomMetadataVector(out, offsets);
   }
 }

@@ -1,10 +1,10 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.IntVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Arrow's Null type, which has no buffers. */
 final class NullReader extends ColumnReader {

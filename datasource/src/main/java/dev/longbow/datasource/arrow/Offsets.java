@@ -1,8 +1,8 @@
 package dev.longbow.datasource.arrow;
 
-import java.io.IOException;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Words;
+import java.io.IOException;
 
 /** The offsets of strings or lists, checked before anything follows them. */
 final class Offsets {
@@ -22,42 +22,46 @@ final class Offsets {
   }
 
   /**
-   * Leaves the offsets of a run of rows, counted from zero, in the ints of {@code into}, and returns
-   * what the first one was.
+   * Leaves the offsets of a run of rows in the ints of {@code into}.
+   *
+   * @param fromZero whether to count them from the first
+   * @return what was taken off each
    */
-  long readRun(Rows rows, Scratch into) throws IOException {
+  long readRun(Rows rows, boolean fromZero, Scratch into) throws IOException {
     int count = rows.count();
     Rows fences = Rows.range(rows.first(), count + 1);
     if (width == 4) {
       int[] offsets = buffer.ints(fences, into);
-      int first = offsets[0];
-      int negative = first;
-      int previous = first;
+      int base = fromZero ? offsets[0] : 0;
+      int negative = 0;
+      int previous = 0;
       for (int i = 0; i <= count; i++) {
         int offset = offsets[i];
         negative |= offset | (offset - previous);
         previous = offset;
-        offsets[i] = offset - first;
+        offsets[i] = offset - base;
       }
       check(negative, offsets[count]);
-      return first;
+      return base;
     }
     long[] stored = buffer.longs(fences, temporary);
     int[] offsets = into.ints(count + 1);
-    long first = stored[0];
-    long negative = first;
-    offsets[0] = 0;
-    for (int i = 1; i <= count; i++) {
-      negative |= stored[i] | (stored[i] - stored[i - 1]);
-      offsets[i] = (int) (stored[i] - first);
+    long base = fromZero ? stored[0] : 0;
+    long negative = 0;
+    long previous = 0;
+    for (int i = 0; i <= count; i++) {
+      long offset = stored[i];
+      negative |= offset | (offset - previous);
+      previous = offset;
+      offsets[i] = (int) (offset - base);
     }
-    check(negative, stored[count] - first);
-    return first;
+    check(negative, previous - base);
+    return base;
   }
 
   /**
-   * Leaves the offsets of picked rows laid end to end in the ints of {@code into}, and returns where
-   * each starts in the file's array. Neither starts nor ends decrease.
+   * Leaves the offsets of picked rows laid end to end in the ints of {@code into}, and returns
+   * where each starts in the file's array. Neither starts nor ends decrease.
    */
   long[] readPicked(Rows rows, int[] picks, Scratch into) throws IOException {
     int count = rows.count();

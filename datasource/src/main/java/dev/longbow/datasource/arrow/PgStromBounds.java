@@ -1,10 +1,10 @@
 package dev.longbow.datasource.arrow;
 
+import dev.longbow.datasource.arrow.ArrowField.Kind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.longbow.datasource.arrow.ArrowField.Kind;
 
 /** The bounds that PG-Strom's tools write, in both their forms, as far as they can be believed. */
 final class PgStromBounds {

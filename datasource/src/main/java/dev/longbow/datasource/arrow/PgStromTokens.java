@@ -1,25 +1,28 @@
 package dev.longbow.datasource.arrow;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.unsafe.types.UTF8String;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.longbow.datasource.arrow.ArrowField.Kind;
 import dev.longbow.datasource.arrow.PgStromBounds.Span;
+import dev.longbow.datasource.format.ColumnBounds;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
-/** The text of PG-Strom's bounds. Whatever is malformed, out of range or out of order is unknown. */
+/**
+ * The text of PG-Strom's bounds. Whatever is malformed, out of range or out of order is unknown.
+ */
 final class PgStromTokens {
   /** Stands in a list for a batch without bounds. */
   static final String UNKNOWN = "null";
@@ -38,7 +41,8 @@ final class PgStromTokens {
 
   /** Reads tokens of the footer's lists: stored integers, a float's bits, or unscaled decimals. */
   static @Nullable Span ofList(ArrowField field, String minToken, String maxToken) {
-    if (!INTEGER.matcher(minToken.trim()).matches() || !INTEGER.matcher(maxToken.trim()).matches()) {
+    if (!INTEGER.matcher(minToken.trim()).matches()
+        || !INTEGER.matcher(maxToken.trim()).matches()) {
       return null;
     }
     BigInteger min = new BigInteger(minToken.trim());
@@ -125,7 +129,7 @@ final class PgStromTokens {
 
   /** Whether PG-Strom keeps lists for a type as we write it. */
   static boolean hasLists(DataType type) {
-    return type instanceof org.apache.spark.sql.types.NumericType
+    return type instanceof NumericType
         || type instanceof DateType
         || type instanceof TimestampType
         || type instanceof TimestampNTZType;

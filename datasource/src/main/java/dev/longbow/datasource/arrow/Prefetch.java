@@ -1,9 +1,9 @@
 package dev.longbow.datasource.arrow;
 
+import dev.longbow.datasource.format.ByteSource.Range;
+import dev.longbow.datasource.format.ReadRequest;
 import java.util.ArrayList;
 import java.util.List;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.datasource.format.ByteSource.Range;
 
 /** Works out from headers alone which bytes a read will want, in the order that it wants them. */
 final class Prefetch {

@@ -1,11 +1,11 @@
 package dev.longbow.datasource.arrow;
 
-import dev.longbow.datasource.format.CorruptFileException;
-import java.io.IOException;
 import dev.longbow.core.vector.IntVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.CorruptFileException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Run-end encoded arrays: the row at which each run ends, and one value for each run. */
 final class RunEndReader extends ColumnReader {
@@ -47,7 +47,7 @@ final class RunEndReader extends ColumnReader {
     Rows runs = runs(first, first + count);
     double once = values.weigh(runs.first(), runs.count());
     // Small values cannot make a batch too large, however they are repeated.
-    if (once * count <= 1 << 24) {
+    if (once * count <= SMALL_BYTES || runs.count() == 1) {
       return once * count / runs.count();
     }
     Vector fences = ends.read(runs, temporary.child(0));

@@ -1,22 +1,22 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.longbow.core.vector.Constant;
-import java.util.HashMap;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.StructVector;
+import dev.longbow.core.vector.Vector;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.vector.Scratch;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import dev.longbow.core.vector.StructVector;
-import java.util.function.UnaryOperator;
-import dev.longbow.core.vector.Vector;
-import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Structs. Only the fields asked for are read; those that the file lacks are null. */
 final class StructReader extends ColumnReader {

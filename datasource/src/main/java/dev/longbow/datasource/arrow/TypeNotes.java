@@ -1,13 +1,14 @@
 package dev.longbow.datasource.arrow;
 
+import java.util.Map;
+import org.apache.spark.SparkException;
+import org.apache.spark.sql.catalyst.util.CollationFactory;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.IntegerType;
-import java.util.Map;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.spark.SparkException;
-import org.apache.spark.sql.catalyst.util.CollationFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Field metadata for the details of a Spark type that its Arrow type cannot say. */
 final class TypeNotes {
@@ -26,14 +27,17 @@ final class TypeNotes {
     return Map.of();
   }
 
-  /** The type that the notes make of a plain one; notes that do not fit it are ignored. */
-  static DataType refine(DataType plain, Map<String, String> notes) {
+  /**
+   * The type that the notes make of a plain one; notes that do not fit it are ignored. Null for a
+   * collation that this Spark lacks.
+   */
+  static @Nullable DataType refine(DataType plain, Map<String, String> notes) {
     String collation = notes.get(COLLATION);
     if (collation != null && plain instanceof StringType) {
       try {
         return StringType.apply(CollationFactory.fetchCollation(collation).collationName);
       } catch (SparkException e) {
-        throw new Flatbuffer.Refusal("names a collation that this Spark lacks: " + collation);
+        return null;
       }
     }
     String interval = notes.get(INTERVAL);

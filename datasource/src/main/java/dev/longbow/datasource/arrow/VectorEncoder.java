@@ -1,20 +1,20 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.BooleanType;
-import java.nio.ByteBuffer;
 import dev.longbow.core.vector.BytesVector;
-import dev.longbow.core.vector.DictionaryVector;
 import dev.longbow.core.vector.DoubleVector;
-import java.io.IOException;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.ListVector;
 import dev.longbow.core.vector.LongVector;
-import org.apache.spark.sql.types.NullType;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.NullType;
 
 /**
  * Lays vectors out as Arrow arrays. What lies in a null row's slot may be the very value that a
@@ -91,7 +91,7 @@ final class VectorEncoder {
     }
   }
 
-  private void addBits(int size, java.util.function.IntPredicate isSet) throws IOException {
+  private void addBits(int size, IntPredicate isSet) throws IOException {
     body.addBuffer(
         (size + 7L) / 8,
         out -> {
@@ -142,31 +142,5 @@ final class VectorEncoder {
         out.put(i, (byte) values[i]);
       }
     }
-  }
-
-  /** No less than the bytes that a run of rows takes once written. */
-  static long weigh(Vector vector, int start, int count) {
-    if (vector instanceof BytesVector strings) {
-      return 5L * count + strings.offsets()[start + count] - strings.offsets()[start];
-    }
-    long total = 5L * count;
-    if (vector instanceof DictionaryVector encoded
-        && encoded.dictionary() instanceof BytesVector strings) {
-      int[] ids = encoded.ids();
-      int[] offsets = strings.offsets();
-      for (int row = start; row < start + count; row++) {
-        total += offsets[ids[row] + 1] - offsets[ids[row]];
-      }
-    } else if (vector instanceof ListVector list) {
-      int first = list.offsets()[start];
-      total += weigh(list.elements(), first, list.offsets()[start + count] - first);
-    } else if (vector instanceof StructVector struct) {
-      for (Vector field : struct.fields()) {
-        total += weigh(field, start, count);
-      }
-    } else {
-      total = (long) count * (Math.max(4, ArrowTypes.width(vector.dataType())) + 1);
-    }
-    return total;
   }
 }

@@ -1,19 +1,18 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
 import dev.longbow.core.vector.BytesVector;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** String and binary views: 16 bytes a row, holding a short value or pointing to a long one. */
 final class ViewReader extends ColumnReader {
   private static final int VIEW = 16;
   private static final int INLINE = 12;
-  private static final int WEIGHED_AT_ONCE = 8192;
 
   /** Shared by the data buffers, of which there may be thousands. */
   private final Window window;

@@ -1,13 +1,13 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Objects;
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.Words;
+import dev.longbow.datasource.format.ByteSource;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.longbow.datasource.format.ByteSource;
-import dev.longbow.core.vector.BytesVector;
-import java.io.IOException;
+import java.util.Objects;
 import java.util.function.Supplier;
-import dev.longbow.core.vector.Words;
 
 /**
  * A run of a file's bytes that moves as it is read; or a decompressed buffer, which is all there.

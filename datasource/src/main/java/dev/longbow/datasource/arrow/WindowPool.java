@@ -1,10 +1,10 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.datasource.format.ByteSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.longbow.datasource.format.ByteSource;
-import dev.longbow.core.vector.BytesVector;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -56,7 +56,9 @@ final class WindowPool implements AutoCloseable {
     }
     int at = current.position();
     current.position(at + size);
-    return current.slice(at, size - CACHE_LINE + BytesVector.PADDING).order(ByteOrder.LITTLE_ENDIAN);
+    return current
+        .slice(at, size - CACHE_LINE + BytesVector.PADDING)
+        .order(ByteOrder.LITTLE_ENDIAN);
   }
 
   @Override

@@ -1,25 +1,25 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import org.apache.spark.sql.types.DataTypes;
-import java.io.File;
-import dev.longbow.datasource.format.FileFormat;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.longbow.core.vector.Vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.datasource.format.FileFormat;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,17 +36,22 @@ class ArrowPeersTest {
   private static String python(Object... arguments) throws IOException, InterruptedException {
     String python = System.getenv("LONGBOW_PYTHON");
     assumeTrue(python != null, "Set LONGBOW_PYTHON to a Python that has pyarrow");
-    List<String> command = new ArrayList<>(List.of(python, ROOT + "/datasource/src/test/python/arrow_peers.py"));
+    List<String> command =
+        new ArrayList<>(List.of(python, ROOT + "/datasource/src/test/python/arrow_peers.py"));
     Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), java.nio.charset.StandardCharsets.UTF_8);
+    String output =
+        new String(
+            process.getInputStream().readAllBytes(), java.nio.charset.StandardCharsets.UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
     return output;
   }
 
   private static List<Path> arrowFiles(Path root) throws IOException {
     try (Stream<Path> all = Files.walk(root)) {
-      return all.filter(path -> path.toString().matches(".*\\.(arrows?|feather)")).sorted().toList();
+      return all.filter(path -> path.toString().matches(".*\\.(arrows?|feather)"))
+          .sorted()
+          .toList();
     }
   }
 
@@ -58,8 +63,11 @@ class ArrowPeersTest {
       byte[] file = Files.readAllBytes(path);
       String name = path.getFileName().toString();
       File values = folder.resolve(name.replace(".arrow", ".json")).toFile();
-      assertThat(new ArrowFormat().recognises(ByteBuffer.wrap(file, 0, FileFormat.HEAD_BYTES))).as(name).isTrue();
-      Tables.assertHolds(file, JSON.readValue(values, new TypeReference<>() {}), new Random(1), name);
+      assertThat(new ArrowFormat().recognises(ByteBuffer.wrap(file, 0, FileFormat.HEAD_BYTES)))
+          .as(name)
+          .isTrue();
+      Tables.assertHolds(
+          file, JSON.readValue(values, new TypeReference<>() {}), new Random(1), name);
       Mutations.fuzz(file, name.startsWith("rare") ? 300 : 30, name);
     }
   }
@@ -73,12 +81,17 @@ class ArrowPeersTest {
         save(codec + rows + "plain", Tables.options(codec, 50), columns);
         save(codec + rows + "encoded", Tables.options(codec, 50, "c0", "c1"), columns);
       }
-      save(codec + "large", Tables.options(codec, 65_536), List.of(Tables.vector(DataTypes.LongType, 30_000, row -> random.nextLong(1L << (row % 63)))));
+      save(
+          codec + "large",
+          Tables.options(codec, 65_536),
+          List.of(
+              Tables.vector(DataTypes.LongType, 30_000, row -> random.nextLong(1L << (row % 63)))));
     }
     assertThat(python("read", folder).lines().filter(line -> line.contains("read by"))).hasSize(21);
   }
 
-  private void save(String name, ArrowWriteOptions options, List<Vector> columns) throws IOException {
+  private void save(String name, ArrowWriteOptions options, List<Vector> columns)
+      throws IOException {
     Files.write(folder.resolve(name + ".arrow"), Tables.write(options, columns));
     JSON.writeValue(folder.resolve(name + ".json").toFile(), Tables.plain(columns));
   }
@@ -86,7 +99,10 @@ class ArrowPeersTest {
   @Test
   void aCopyThatKeepsAllOurMetadataIsNotBelieved() throws Exception {
     Path file = folder.resolve("ours.arrow");
-    Files.write(file, Tables.write(Tables.options("none", 2), List.of(Tables.vectorOf(DataTypes.LongType, 1L, 2L, 3L))));
+    Files.write(
+        file,
+        Tables.write(
+            Tables.options("none", 2), List.of(Tables.vectorOf(DataTypes.LongType, 1L, 2L, 3L))));
     python("negate", folder);
     byte[] copy = Files.readAllBytes(file);
     assertThat(Tables.read(copy)).hasToString("[[-1, -2, -3]]");
@@ -97,7 +113,8 @@ class ArrowPeersTest {
   void pgStromsMisalignedFileIsRead() throws IOException {
     assumeTrue(Files.exists(FIXTURES), "There are no fixtures at " + FIXTURES);
     assertThat(Tables.read(Files.readAllBytes(FIXTURES.resolve("pg-strom/uint8_test.arrow"))))
-        .hasToString("[[0, 255, null], [0, 32767, null], [0, 2147483647, null], [0, 4294967295, null]]");
+        .hasToString(
+            "[[0, 255, null], [0, 32767, null], [0, 2147483647, null], [0, 4294967295, null]]");
   }
 
   @Test

@@ -1,17 +1,17 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.longbow.core.vector.Scratch;
-import dev.longbow.core.vector.Vector;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -63,8 +63,10 @@ final class ForeignFile {
   }
 
   byte[] finish(Map<String, String> footerFieldMetadata) {
-    Field last = field(field.getType(), footerFieldMetadata, field.getChildren().toArray(Field[]::new));
-    byte[] footer = new MessageBuilder().footer(List.of(last), Map.of(), List.of(), batches, Map.of());
+    Field last =
+        field(field.getType(), footerFieldMetadata, field.getChildren().toArray(Field[]::new));
+    byte[] footer =
+        new MessageBuilder().footer(List.of(last), Map.of(), List.of(), batches, Map.of());
     out.writeBytes(footer);
     putInt(footer.length);
     out.writeBytes(ArrowFormat.MAGIC.getBytes(US_ASCII));

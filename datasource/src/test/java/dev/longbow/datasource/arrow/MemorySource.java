@@ -1,10 +1,10 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import dev.longbow.datasource.format.ByteSource;
 import dev.longbow.datasource.format.FileLayout;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A file in memory that records what is asked of it. */

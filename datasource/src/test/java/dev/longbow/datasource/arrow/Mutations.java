@@ -1,29 +1,31 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.longbow.datasource.format.CorruptFileException;
-import dev.longbow.datasource.format.FileBatches;
-import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.core.vector.Scratch;
-import java.util.SplittableRandom;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.core.vector.VectorBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.VectorBuilder;
+import dev.longbow.datasource.format.CorruptFileException;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Damages a file in seeded ways. Each copy must read, or fail with an error that names it. */
 final class Mutations {
   private static final long MEMORY_CAP = 200 << 20;
   private static final int BATCH_CAP = 50;
-  private static final long[] EDGES = {-1, 0, 1, 255, Integer.MAX_VALUE, Integer.MIN_VALUE, 1 << 28, Long.MAX_VALUE};
+  private static final long[] EDGES = {
+    -1, 0, 1, 255, Integer.MAX_VALUE, Integer.MIN_VALUE, 1 << 28, Long.MAX_VALUE
+  };
   private static final int ROUNDS_FACTOR = Integer.getInteger("longbow.fuzzFactor", 1);
 
   private Mutations() {}
@@ -67,7 +69,9 @@ final class Mutations {
         default -> copy.putLong(at & ~7, edge);
       }
     }
-    return random.nextInt(20) == 0 ? Arrays.copyOf(copy.array(), random.nextInt(file.length)) : copy.array();
+    return random.nextInt(20) == 0
+        ? Arrays.copyOf(copy.array(), random.nextInt(file.length))
+        : copy.array();
   }
 
   private static void touchEverything(MemorySource source) throws IOException {

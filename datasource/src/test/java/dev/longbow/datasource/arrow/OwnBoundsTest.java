@@ -1,31 +1,31 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.Arrays;
+import static dev.longbow.datasource.arrow.Tables.options;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.longbow.core.vector.Batch;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.datasource.format.ColumnBounds;
-import java.util.Comparator;
-import org.apache.spark.sql.types.DataTypes;
+import dev.longbow.datasource.format.ColumnBounds.Trust;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileLayout;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import dev.longbow.core.vector.Scratch;
-import dev.longbow.core.vector.Storage;
-import org.junit.jupiter.api.Test;
-import org.apache.spark.unsafe.types.UTF8String;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.core.vector.VectorBuilder;
-import static dev.longbow.datasource.arrow.Tables.options;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.longbow.datasource.format.ColumnBounds.Trust;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.api.Test;
 
 class OwnBoundsTest {
   @Test
@@ -53,9 +53,13 @@ class OwnBoundsTest {
 
   private static void assertDescribes(ColumnBounds bounds, Vector vector) {
     List<Object> values =
-        IntStream.range(0, vector.size()).mapToObj(vector::value).filter(Objects::nonNull).collect(Collectors.toList());
+        IntStream.range(0, vector.size())
+            .mapToObj(vector::value)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toList());
     assertThat(bounds.nullCount()).isEqualTo(vector.size() - values.size());
-    boolean nan = values.removeIf(value -> value instanceof Number n && Double.isNaN(n.doubleValue()));
+    boolean nan =
+        values.removeIf(value -> value instanceof Number n && Double.isNaN(n.doubleValue()));
     assertThat(bounds.mayHoldNaN()).isEqualTo(nan);
     if (values.isEmpty() || !Storage.isKey(vector.dataType())) {
       assertThat(Arrays.asList(bounds.min(), bounds.max())).containsOnlyNulls();
@@ -85,7 +89,8 @@ class OwnBoundsTest {
   @Test
   void stringsWithALongCommonPrefixGetDisjointBounds() throws IOException {
     String prefix = "https://example.com/" + "segment/".repeat(100);
-    Vector urls = Tables.vector(DataTypes.StringType, 90, row -> prefix + (100 + row) + "?".repeat(9000));
+    Vector urls =
+        Tables.vector(DataTypes.StringType, 90, row -> prefix + (100 + row) + "?".repeat(9000));
     byte[] file = Tables.write(options("none", 10), List.of(urls));
     FileLayout layout = new MemorySource(file).open();
     for (int block = 1; block < 9; block++) {
@@ -109,11 +114,13 @@ class OwnBoundsTest {
 
   @Test
   void aFooterThatWasTouchedIsNotBelieved() throws IOException {
-    ArrowWriteOptions sorted = new ArrowWriteOptions("none", 2, List.of(), Map.of("longbow.sortKey", "compound(c0)"));
+    ArrowWriteOptions sorted =
+        new ArrowWriteOptions("none", 2, List.of(), Map.of("longbow.sortKey", "compound(c0)"));
     byte[] file = Tables.write(sorted, List.of(Tables.vectorOf(DataTypes.IntegerType, 1, 2, 3)));
     assertThat(new MemorySource(file).open().bounds(1, 0).max()).isEqualTo(3);
 
-    file[new String(file, java.nio.charset.StandardCharsets.ISO_8859_1).lastIndexOf("2,3") + 2] = '9';
+    file[new String(file, java.nio.charset.StandardCharsets.ISO_8859_1).lastIndexOf("2,3") + 2] =
+        '9';
 
     FileLayout layout = new MemorySource(file).open();
     assertThat(layout.bounds(1, 0).max()).isNull();

@@ -1,22 +1,22 @@
 package dev.longbow.datasource.arrow;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Decimal;
 import dev.longbow.datasource.format.FileLayout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.longbow.core.vector.Vector;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PgStromBoundsTest {
@@ -97,13 +97,16 @@ class PgStromBoundsTest {
   @Test
   void listsThatAlsoLeadTheFileAreCopies() throws IOException {
     Vector values = Tables.vectorOf(DataTypes.IntegerType, 1000, null);
-    ForeignFile copy = new ForeignFile(ForeignFile.field(INT, lists("1", "2"))).batch(values, Map.of());
+    ForeignFile copy =
+        new ForeignFile(ForeignFile.field(INT, lists("1", "2"))).batch(values, Map.of());
     assertThat(span(copy.stream())).isEqualTo("unknown");
     FileLayout layout = new MemorySource(copy.finish(lists("1", "2"))).open();
-    assertThat(layout.bounds(0, 0)).isEqualTo(new ColumnBounds(null, null, 1, false, ColumnBounds.Trust.SKIP_ONLY));
+    assertThat(layout.bounds(0, 0))
+        .isEqualTo(new ColumnBounds(null, null, 1, false, ColumnBounds.Trust.SKIP_ONLY));
     assertThat(layout.boundsOrigin(0)).contains("unused", "copied", "longbow index");
 
-    ForeignFile legacy = new ForeignFile(ForeignFile.field(INT, lists("", ""))).batch(values, Map.of());
+    ForeignFile legacy =
+        new ForeignFile(ForeignFile.field(INT, lists("", ""))).batch(values, Map.of());
     assertThat(span(legacy.finish(lists("1000", "1000")))).isEqualTo("1000 to 1000");
   }
 
@@ -113,7 +116,8 @@ class PgStromBoundsTest {
         List.of(
             Tables.vectorOf(DataTypes.LongType, 5L, -3L, null, null, 9L),
             Tables.vectorOf(DataTypes.FloatType, 1f, -1f, 1f, Float.NaN, 1f),
-            Tables.vector(DataTypes.createDecimalType(5, 2), 5, row -> Decimal.apply(row - 1L, 5, 2)),
+            Tables.vector(
+                DataTypes.createDecimalType(5, 2), 5, row -> Decimal.apply(row - 1L, 5, 2)),
             Tables.vectorOf(DataTypes.StringType, "pear", "fig", "a,b", "z", "y".repeat(32)));
     String file = new String(Tables.write(Tables.options("none", 2), columns), ISO_8859_1);
     int footer = file.indexOf("LONGBOW1");

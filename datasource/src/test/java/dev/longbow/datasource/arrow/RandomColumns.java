@@ -1,25 +1,25 @@
 package dev.longbow.datasource.arrow;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.Vector;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-import dev.longbow.core.vector.Storage;
-import java.util.stream.Stream;
 import org.apache.spark.unsafe.types.UTF8String;
-import dev.longbow.core.vector.Vector;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.jspecify.annotations.Nullable;
 
 /** Seeded columns of every type that can be written. */
 final class RandomColumns {
@@ -73,12 +73,16 @@ final class RandomColumns {
       return CatalystValues.ofUnscaled(decimal, random.nextBoolean() ? size : size.negate());
     } else if (type instanceof MapType map) {
       int size = random.nextInt(3);
-      Object[] keys = IntStream.range(0, size).mapToObj(i -> UTF8String.fromString("k" + i)).toArray();
-      return new ArrayBasedMapData(new GenericArrayData(keys), array(random, map.valueType(), size, nulls));
+      Object[] keys =
+          IntStream.range(0, size).mapToObj(i -> UTF8String.fromString("k" + i)).toArray();
+      return new ArrayBasedMapData(
+          new GenericArrayData(keys), array(random, map.valueType(), size, nulls));
     }
     double[] special = {Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY};
     return switch (Storage.of(type)) {
-      case INT -> CatalystValues.ofLong(type, type instanceof BooleanType ? random.nextInt(2) : random.nextInt());
+      case INT ->
+          CatalystValues.ofLong(
+              type, type instanceof BooleanType ? random.nextInt(2) : random.nextInt());
       case LONG, INT128 -> random.nextLong() >> 12;
       case DOUBLE ->
           CatalystValues.ofDouble(
@@ -87,12 +91,15 @@ final class RandomColumns {
       case LIST -> array(random, ((ArrayType) type).elementType(), random.nextInt(4), nulls);
       case STRUCT ->
           new GenericInternalRow(
-              Storage.childTypes(type).stream().map(field -> value(random, field, nulls)).toArray());
+              Storage.childTypes(type).stream()
+                  .map(field -> value(random, field, nulls))
+                  .toArray());
     };
   }
 
   private static ArrayData array(Random random, DataType element, int size, double nulls) {
-    return new GenericArrayData(Stream.generate(() -> value(random, element, nulls)).limit(size).toArray());
+    return new GenericArrayData(
+        Stream.generate(() -> value(random, element, nulls)).limit(size).toArray());
   }
 
   private static String text(Random random) {

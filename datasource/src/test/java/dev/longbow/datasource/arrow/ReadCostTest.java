@@ -1,23 +1,23 @@
 package dev.longbow.datasource.arrow;
 
-import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.datasource.format.FileBatches;
-import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.List;
-import dev.longbow.core.vector.Scratch;
-import org.junit.jupiter.api.Test;
-import dev.longbow.core.vector.Vector;
 import static dev.longbow.datasource.arrow.Tables.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
 import dev.longbow.datasource.format.ByteSource.Range;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.FileLayout;
 import dev.longbow.datasource.format.ReadRequest.Column;
 import dev.longbow.datasource.format.ReadRequest.Slice;
+import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Test;
 
 /** What is read, counted in requests and bytes. */
 class ReadCostTest {
@@ -75,16 +75,21 @@ class ReadCostTest {
     assertThat(layout.isSliceable(0)).isTrue();
     List<Column> two = Tables.allColumns(layout).subList(1, 3);
     source.reads.clear();
-    try (FileBatches batches = layout.read(source, Tables.request(two, List.of(new Slice(0, 100_000, 40_000)), 4096))) {
+    try (FileBatches batches =
+        layout.read(source, Tables.request(two, List.of(new Slice(0, 100_000, 40_000)), 4096))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         batch.column(0);
         batch.column(1);
       }
     }
-    assertThat(source.announced.stream().mapToLong(Range::length).sum()).isLessThan(source.length() / 5);
+    assertThat(source.announced.stream().mapToLong(Range::length).sum())
+        .isLessThan(source.length() / 5);
     for (Range read : source.reads) {
       assertThat(source.announced)
-          .anyMatch(range -> range.offset() <= read.offset() && read.offset() + read.length() <= range.offset() + range.length());
+          .anyMatch(
+              range ->
+                  range.offset() <= read.offset()
+                      && read.offset() + read.length() <= range.offset() + range.length());
     }
   }
 

@@ -1,36 +1,5 @@
 package dev.longbow.datasource.arrow;
 
-import org.apache.spark.sql.types.ArrayType;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.BatchWriter;
-import java.io.ByteArrayOutputStream;
-import dev.longbow.core.vector.BytesVector;
-import java.util.Collections;
-import dev.longbow.core.vector.Constant;
-import dev.longbow.datasource.format.CorruptFileException;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.core.vector.DictionaryVector;
-import dev.longbow.datasource.format.FileBatches;
-import dev.longbow.datasource.format.FileColumn;
-import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.IdentityHashMap;
-import java.io.InputStream;
-import java.util.List;
-import dev.longbow.core.vector.ListVector;
-import dev.longbow.core.vector.LongVector;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.longbow.datasource.format.ReadRequest;
-import java.util.Set;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.core.vector.StructVector;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.core.vector.Words;
 import static dev.longbow.datasource.arrow.Tables.options;
 import static dev.longbow.datasource.arrow.Tables.plain;
 import static dev.longbow.datasource.arrow.Tables.vector;
@@ -39,6 +8,38 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BytesVector;
+import dev.longbow.core.vector.Constant;
+import dev.longbow.core.vector.DictionaryVector;
+import dev.longbow.core.vector.ListVector;
+import dev.longbow.core.vector.LongVector;
+import dev.longbow.core.vector.StructVector;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.Words;
+import dev.longbow.datasource.format.BatchWriter;
+import dev.longbow.datasource.format.CorruptFileException;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.FileColumn;
+import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RoundTripTest {
   @ParameterizedTest
@@ -64,7 +65,8 @@ class RoundTripTest {
             vector(DataTypes.IntegerType, rows, row -> row % 11 == 0 ? null : row),
             vector(DataTypes.LongType, rows, row -> -31L * row),
             vector(DataTypes.DoubleType, rows, row -> row / 3.0),
-            vector(DataTypes.StringType, rows, row -> "x".repeat(row == 5 ? 300_000 : row % 19) + row),
+            vector(
+                DataTypes.StringType, rows, row -> "x".repeat(row == 5 ? 300_000 : row % 19) + row),
             vector(DataTypes.StringType, rows, row -> "entry " + row % 5000));
     byte[] file = Tables.write(options(codec, rows, "c4"), columns);
     Tables.assertHolds(file, plain(columns), new Random(1), codec);
@@ -76,11 +78,14 @@ class RoundTripTest {
     Vector names = Tables.vectorOf(DataTypes.StringType, "a", null, "c");
     DataType entry = DataType.fromDDL("struct<n:int,skipped:int,Name:string>");
     Vector entries = new StructVector(entry, 3, List.of(numbers, numbers, names), null);
-    Vector lists = new ListVector(new ArrayType(entry, true), 2, new int[] {0, 1, 3}, entries, null);
+    Vector lists =
+        new ListVector(new ArrayType(entry, true), 2, new int[] {0, 1, 3}, entries, null);
     DataType wanted = DataType.fromDDL("array<struct<name:string,added:array<int>,n:int>>");
 
     List<List<Object>> found =
-        Tables.read(Tables.write(options("none", 9), List.of(lists)), List.of(new ReadRequest.Column(0, wanted)));
+        Tables.read(
+            Tables.write(options("none", 9), List.of(lists)),
+            List.of(new ReadRequest.Column(0, wanted)));
 
     assertThat(found.get(0)).hasToString("[[[61, null, 1]], [[null, null, 2], [63, null, 3]]]");
   }
@@ -98,10 +103,12 @@ class RoundTripTest {
     assertThat(dictionaries).singleElement().extracting(Vector::size).isEqualTo(15);
   }
 
-  @Test
-  void largeValuesMakeSmallBatches() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"lz4, false", "zstd, false", "zstd, true"})
+  void largeValuesMakeSmallBatches(String codec, boolean encoded) throws IOException {
+    ArrowWriteOptions options = encoded ? options(codec, 4096, "c0") : options(codec, 4096);
     Vector megabytes = new Constant(DataTypes.BinaryType, new byte[1 << 20]).repeat(100);
-    MemorySource source = new MemorySource(Tables.write(options("zstd", 4096), List.of(megabytes)));
+    MemorySource source = new MemorySource(Tables.write(options, List.of(megabytes)));
     assertThat(source.open().rows(0)).isLessThanOrEqualTo(40);
     int rows = 0;
     try (FileBatches batches = Tables.scan(source, 4096)) {
@@ -134,19 +141,23 @@ class RoundTripTest {
   @Test
   void aFailedWriteLeavesNoFooter() throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    try (BatchWriter writer = new ArrowBatchWriter(out, StructType.fromDDL("a int"), options("none", 9))) {
+    try (BatchWriter writer =
+        new ArrowBatchWriter(out, StructType.fromDDL("a int"), options("none", 9))) {
       Batch wrong = Batch.of(1, List.of(Tables.vectorOf(DataTypes.LongType, 1L)));
       assertThatThrownBy(() -> writer.write(wrong)).isInstanceOf(ClassCastException.class);
     }
     assertThatThrownBy(() -> new MemorySource(out.toByteArray()).open())
-        .isInstanceOfSatisfying(CorruptFileException.class, e -> assertThat(e.isUnfinished()).isTrue());
+        .isInstanceOfSatisfying(
+            CorruptFileException.class, e -> assertThat(e.isUnfinished()).isTrue());
   }
 
   @Test
   void whatCannotBeWrittenIsRefusedByName() {
-    assertThatThrownBy(() -> ArrowBatchWriter.check(StructType.fromDDL("v variant"), options("none", 1)))
+    assertThatThrownBy(
+            () -> ArrowBatchWriter.check(StructType.fromDDL("v variant"), options("none", 1)))
         .hasMessageContainingAll("'v'", "VARIANT");
-    assertThatThrownBy(() -> ArrowBatchWriter.check(StructType.fromDDL("n int"), options("none", 1, "n")))
+    assertThatThrownBy(
+            () -> ArrowBatchWriter.check(StructType.fromDDL("n int"), options("none", 1, "n")))
         .hasMessageContaining("'n', which is not a string");
     assertThatThrownBy(() -> options("snappy", 1)).hasMessageContaining("none, lz4 or zstd");
   }

@@ -1,37 +1,37 @@
 package dev.longbow.datasource.arrow;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.datasource.format.BatchWriter;
-import java.io.ByteArrayOutputStream;
-import dev.longbow.datasource.format.ColumnBounds;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.Decimal;
-import dev.longbow.datasource.format.FileBatches;
-import dev.longbow.datasource.format.FileLayout;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.longbow.core.vector.ListVector;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Random;
-import dev.longbow.datasource.format.ReadRequest;
-import dev.longbow.core.vector.Scratch;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
-import dev.longbow.core.vector.StructVector;
-import org.apache.spark.unsafe.types.UTF8String;
-import dev.longbow.core.vector.Vector;
-import dev.longbow.core.vector.VectorBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.ListVector;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.StructVector;
+import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.VectorBuilder;
+import dev.longbow.datasource.format.BatchWriter;
+import dev.longbow.datasource.format.ColumnBounds;
+import dev.longbow.datasource.format.FileBatches;
+import dev.longbow.datasource.format.FileLayout;
+import dev.longbow.datasource.format.ReadRequest;
 import dev.longbow.datasource.format.ReadRequest.Column;
 import dev.longbow.datasource.format.ReadRequest.Slice;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads whole tables, with values in a plain form that {@code equals} compares. */
 final class Tables {
@@ -115,7 +115,8 @@ final class Tables {
   static List<List<Object>> read(byte[] file, List<Column> columns) throws IOException {
     MemorySource source = new MemorySource(file);
     FileLayout layout = source.open();
-    List<List<Object>> values = Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
+    List<List<Object>> values =
+        Stream.<List<Object>>generate(ArrayList::new).limit(columns.size()).toList();
     try (FileBatches batches = layout.read(source, request(columns, allSlices(layout), 4096))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int column = 0; column < columns.size(); column++) {
@@ -133,7 +134,9 @@ final class Tables {
     List<List<Object>> found = read(file);
     assertThat(found).as(name).hasSameSizeAs(expected);
     for (int column = 0; column < found.size(); column++) {
-      assertThat(found.get(column)).as("%s, column %d", name, column).isEqualTo(expected.get(column));
+      assertThat(found.get(column))
+          .as("%s, column %d", name, column)
+          .isEqualTo(expected.get(column));
     }
     MemorySource source = new MemorySource(file, random.nextBoolean());
     FileLayout layout = source.open();
@@ -144,7 +147,8 @@ final class Tables {
       slices.add(new Slice(whole.block(), cut, whole.rows() - cut));
     }
     int batchRows = 1 + random.nextInt(1 + expected.get(0).size() / 2);
-    try (FileBatches batches = layout.read(source, request(allColumns(layout), slices, batchRows))) {
+    try (FileBatches batches =
+        layout.read(source, request(allColumns(layout), slices, batchRows))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         assertThat(batch.rows()).isBetween(1, batchRows);
         for (int column = 0; column < expected.size(); column++) {
@@ -196,7 +200,8 @@ final class Tables {
     }
     Object value = vector.value(row);
     if (value instanceof UTF8String || value instanceof byte[]) {
-      return HexFormat.of().formatHex(value instanceof UTF8String text ? text.getBytes() : (byte[]) value);
+      return HexFormat.of()
+          .formatHex(value instanceof UTF8String text ? text.getBytes() : (byte[]) value);
     } else if (value instanceof Decimal decimal) {
       return decimal.toJavaBigDecimal().unscaledValue().toString();
     } else if (value instanceof Float || value instanceof Double) {
