@@ -63,7 +63,8 @@ record Launcher(Options options) {
                   "mvn",
                   "-q",
                   "-B",
-                  "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy",
+                  // Later versions want the parent POM of RAPIDS, which is not published.
+                  "org.apache.maven.plugins:maven-dependency-plugin:2.8:copy",
                   "-Dartifact=" + artifact,
                   "-DoutputDirectory=" + options.jars())
               .directory(options.jars().toFile())

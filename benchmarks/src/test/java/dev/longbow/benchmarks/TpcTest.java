@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.longbow.benchmarks.data.Copy;
 import dev.longbow.benchmarks.data.Tables;
-import dev.longbow.benchmarks.data.Tpcds;
 import dev.longbow.benchmarks.data.Tpch;
 import dev.longbow.cli.Answers;
 import dev.longbow.cli.Plans;
@@ -84,7 +83,7 @@ class TpcTest {
       Tables tables =
           suite.equals("tpch")
               ? TestData.tables(new Tpch(), 0.02)
-              : TestData.tables(new Tpcds(), 0.05);
+              : TestData.tables(new SmallTpcds(), 0.05);
       Sides sides = new Sides(TestData.session(), TestData.session());
       sides.alone().conf().set("spark.longbow.enabled", false);
       tables.register(sides.alone(), Copy.PARQUET, "parquet");
