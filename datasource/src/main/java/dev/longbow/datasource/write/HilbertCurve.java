@@ -78,7 +78,7 @@ final class HilbertCurve implements Serializable {
   private static int[] table(int n) {
     int mask = (1 << n) - 1;
     int[] table = new int[n << (2 * n)];
-    for (int state = 0; state < n << n; state++) {
+    for (int state = 0; state < table.length >>> n; state++) {
       int axis = state >>> n;
       int corner = state & mask;
       for (int place = 0; place <= mask; place++) {

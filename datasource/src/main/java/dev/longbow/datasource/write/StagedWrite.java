@@ -170,7 +170,7 @@ final class StagedWrite {
   private void finish() {
     try {
       if (system.exists(new Path(staging, FileOutputCommitter.SUCCEEDED_FILE_NAME))) {
-        system
+        HadoopFiles.withoutChecksums(system)
             .create(new Path(destination.root(), FileOutputCommitter.SUCCEEDED_FILE_NAME))
             .close();
       }

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -23,6 +25,28 @@ class FailureTest extends WriteTestBase {
     Dataset<Row> failing = ids(10, 5000).where("id < 4999 OR raise_error('boom') IS NULL");
 
     assertThatThrownBy(() -> write(failing).mode(mode).save(table())).hasMessageContaining("boom");
+    assertThat(idsOf(read())).containsExactly(0L, 1L, 2L, 3L);
+  }
+
+  @Test
+  void aCancelledJobLeavesTheOldRows() {
+    write(ids(0, 4)).save(table());
+    FilterFunction<Row> cancel =
+        row -> {
+          if (row.getLong(0) == 5000) {
+            SparkContext.getOrCreate().cancelStage(TaskContext.get().stageId(), "by the test");
+          }
+          return true;
+        };
+    Dataset<Row> endless =
+        spark
+            .range(0, Long.MAX_VALUE / 2, 1, 1)
+            .where("id < 9999 OR id % 1000000007 = 0")
+            .toDF()
+            .filter(cancel);
+
+    assertThatThrownBy(() -> write(endless).mode("overwrite").save(table()))
+        .hasMessageContaining("by the test");
     assertThat(idsOf(read())).containsExactly(0L, 1L, 2L, 3L);
   }
 

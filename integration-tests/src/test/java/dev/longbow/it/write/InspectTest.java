@@ -39,6 +39,14 @@ class InspectTest extends WriteTestBase {
         .contains("Sort key compound(id): in good order");
   }
 
+  @Test
+  void findsTheSortKeyOfParquetFilesToo() {
+    sales(0, "interleaved(id, `a b`)").option("fileFormat", "parquet").save(table());
+
+    assertThat(longbow("inspect", table()))
+        .contains("Parquet", "Sort key interleaved(id, `a b`): in good order");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"compound(id, `a b`)", "interleaved(id, `a b`)"})
   void printsTheStatementThatMendsAWornKey(String key) {
