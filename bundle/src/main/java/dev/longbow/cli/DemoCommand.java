@@ -17,7 +17,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Makes a small star schema and shows each query's plan, result and time beside Spark alone. */
 final class DemoCommand implements Command {
-  private static final int DEFAULT_ROWS = 6_000_000;
+  private static final int DEFAULT_ROWS = 4_000_000;
   private static final int RUNS = 3;
 
   private record Step(String title, String sql) {}
