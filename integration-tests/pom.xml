@@ -76,7 +76,7 @@
           <version>4.13.2</version>
           <scope>test</scope>
         </dependency>
-        <!-- S3A, with the parts of the AWS SDK that it uses in place of the 550 MB bundle. -->
+        <!-- S3A, with the parts of the AWS SDK that it uses in place of the 550 MB bundle, less what Spark has. -->
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-aws</artifactId>
@@ -99,6 +99,14 @@
               <groupId>io.netty</groupId>
               <artifactId>*</artifactId>
             </exclusion>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
           </exclusions>
         </dependency>
         <dependency>
@@ -106,6 +114,20 @@
           <artifactId>apache-client</artifactId>
           <version>${aws.version}</version>
           <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-codec</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>commons-logging</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
       <build>

@@ -13,8 +13,8 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /**
- * Spark 4.0 fails an assertion when it translates, for a connector, a nested AND, OR or NOT of a
- * cast or a null. This writes such an operand as {@code operand = true}, which means the same.
+ * Spark fails an assertion when it translates, for a connector, a nested AND, OR or NOT of a cast
+ * or a null. This writes such an operand as a comparison that means the same.
  */
 final class BooleanOperands extends Rule<LogicalPlan> {
   @Override
@@ -31,14 +31,16 @@ final class BooleanOperands extends Rule<LogicalPlan> {
 
   private static Expression rewrite(Expression expression) {
     return expression instanceof And || expression instanceof Or || expression instanceof Not
-        ? expression.mapChildren(BooleanOperands::asPredicate)
+        ? expression.mapChildren(operand -> asPredicate(operand, expression))
         : expression;
   }
 
-  private static Expression asPredicate(Expression operand) {
-    return operand instanceof Cast
-            || (operand instanceof Literal literal && literal.value() == null)
-        ? new EqualTo(operand, Literal.TrueLiteral())
-        : operand;
+  private static Expression asPredicate(Expression operand, Expression parent) {
+    if (operand instanceof Literal literal && literal.value() == null) {
+      // Compared with a constant, the null would be folded back into a bare one.
+      Expression first = parent.children().head();
+      return new EqualTo(operand, first.foldable() ? parent.children().last() : first);
+    }
+    return operand instanceof Cast ? new EqualTo(operand, Literal.TrueLiteral()) : operand;
   }
 }

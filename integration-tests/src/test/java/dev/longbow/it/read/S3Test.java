@@ -5,6 +5,7 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.http.apache.ApacheHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** Reads through S3A from S3Proxy, an S3 server that checks signatures. */
 @Tag("slow")
@@ -30,7 +35,7 @@ class S3Test extends RemoteReads {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    Files.createDirectories(home.resolve("store/lake"));
+
     Files.write(
         home.resolve("settings"),
         List.of(
@@ -39,10 +44,9 @@ class S3Test extends RemoteReads {
             "s3proxy.identity=test",
             "s3proxy.credential=test",
             "s3proxy.ignore-unknown-headers=true",
-            "jclouds.provider=filesystem-nio2",
+            "jclouds.provider=transient",
             "jclouds.identity=test",
-            "jclouds.credential=test",
-            "jclouds.filesystem.basedir=" + home.resolve("store")));
+            "jclouds.credential=test"));
     server = ChildJvm.start(home, "-jar", ChildJvm.jar("s3proxy"), "--properties", "settings");
     while (!accepts(port)) {
       if (server.waitFor(200, TimeUnit.MILLISECONDS)) {
@@ -50,6 +54,16 @@ class S3Test extends RemoteReads {
       }
     }
     relay = new CountingRelay(port);
+    try (S3Client client =
+        S3Client.builder()
+            .endpointOverride(URI.create("http://127.0.0.1:" + port))
+            .region(Region.US_EAST_1)
+            .forcePathStyle(true)
+            .httpClientBuilder(ApacheHttpClient.builder())
+            .credentialsProvider(() -> AwsBasicCredentials.create("test", "test"))
+            .build()) {
+      client.createBucket(request -> request.bucket("lake"));
+    }
   }
 
   private static boolean accepts(int port) throws IOException {

@@ -2,12 +2,12 @@ package dev.longbow.it.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.longbow.datasource.LongbowSource;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.sources.BaseRelation;
-import dev.longbow.datasource.LongbowSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +42,8 @@ class SqlReadTest extends ReadTestBase {
     put("f.arrow", "SELECT CAST(id AS TINYINT) AS t FROM range(3)");
     String count = "SELECT count(*) FROM longbow.`DIR` WHERE ";
     assertThat(sql(count + "coalesce(t = 1000, false)")).containsExactly("0");
+    assertThat(sql(count + "coalesce(t > 1 OR NULL, t = 0) AND NOT (t = 1000)"))
+        .containsExactly("2");
     assertThat(sql(count + "if(NOT boolean(t), 5, t) > 1")).containsExactly("2");
     assertThat(sql(count + "binary(string(t)) IN (X'31', NULL)")).containsExactly("1");
     assertThat(sql("SELECT sum(if(NOT boolean(t), 5, t)) FROM longbow.`DIR`")).containsExactly("8");
