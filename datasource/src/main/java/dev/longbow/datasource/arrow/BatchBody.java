@@ -97,7 +97,13 @@ final class BatchBody {
       bytes.advance(
           (int)
               Zstd.compressByteArray(
-                  room.array(), room.arrayOffset(), room.capacity(), from, start, length, ZSTD_LEVEL));
+                  room.array(),
+                  room.arrayOffset(),
+                  room.capacity(),
+                  from,
+                  start,
+                  length,
+                  ZSTD_LEVEL));
     }
   }
 

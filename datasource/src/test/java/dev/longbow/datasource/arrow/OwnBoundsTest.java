@@ -1,6 +1,7 @@
 package dev.longbow.datasource.arrow;
 
 import static dev.longbow.datasource.arrow.Tables.options;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.longbow.core.vector.Batch;
@@ -119,8 +120,7 @@ class OwnBoundsTest {
     byte[] file = Tables.write(sorted, List.of(Tables.vectorOf(DataTypes.IntegerType, 1, 2, 3)));
     assertThat(new MemorySource(file).open().bounds(1, 0).max()).isEqualTo(3);
 
-    file[new String(file, java.nio.charset.StandardCharsets.ISO_8859_1).lastIndexOf("2,3") + 2] =
-        '9';
+    file[new String(file, ISO_8859_1).lastIndexOf("2,3") + 2] = '9';
 
     FileLayout layout = new MemorySource(file).open();
     assertThat(layout.bounds(1, 0).max()).isNull();
