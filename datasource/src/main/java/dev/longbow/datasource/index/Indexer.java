@@ -11,6 +11,7 @@ import dev.longbow.datasource.listing.ListedFile;
 import dev.longbow.datasource.listing.ReadOptions;
 import dev.longbow.datasource.listing.TableFiles;
 import dev.longbow.datasource.write.HadoopFiles;
+import dev.longbow.datasource.write.Packed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -97,7 +98,13 @@ public final class Indexer {
     List<IndexEntry.Block> blocks =
         tasks.isEmpty()
             ? List.of()
-            : spark.parallelize(tasks, partitions).flatMap(t -> t.run(sent).iterator()).collect();
+            : spark
+                .parallelize(tasks.stream().map(Packed::new).toList(), partitions)
+                .map(task -> new Packed<>(task.unpack().run(sent)))
+                .collect()
+                .stream()
+                .flatMap(result -> result.unpack().stream())
+                .toList();
     List<IndexEntry> entries = new ArrayList<>();
     int next = 0;
     for (Footers.Described file : files) {

@@ -112,7 +112,10 @@ final class DynamicOverwrite implements RequiresDistributionAndOrdering {
     public void commit(WriterCommitMessage[] messages) {
       try {
         Objects.requireNonNull(write)
-            .commit(Arrays.stream(messages).map(TaskResult.class::cast).toList());
+            .commit(
+                Arrays.stream(messages)
+                    .map(message -> (TaskResult) ((Packed<?>) message).unpack())
+                    .toList());
         committed(target);
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);

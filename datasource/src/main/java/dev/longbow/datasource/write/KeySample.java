@@ -24,8 +24,12 @@ record KeySample(List<UnsafeRow> rows, long total) implements Serializable {
     StructType schema = keys.schema();
     JavaRDD<InternalRow> rows = keys.queryExecution().toRdd().toJavaRDD();
     int size = Math.max(LEAST_PER_PARTITION, WANTED_ROWS / Math.max(1, rows.getNumPartitions()));
-    return rows.mapPartitions(input -> List.of(reservoir(input, schema, size)).iterator())
-        .collect();
+    return rows
+        .mapPartitions(input -> List.of(new Packed<>(reservoir(input, schema, size))).iterator())
+        .collect()
+        .stream()
+        .map(Packed::unpack)
+        .toList();
   }
 
   /** Li's reservoir sampling, which draws the gap to the next kept row and so only counts most. */

@@ -68,13 +68,13 @@ public final class ParquetEncoder implements FileEncoder {
   @Override
   public Opener opener(TaskAttemptContext task) {
     UnsafeProjection projection = TaskWriter.projection(input, ordinals);
-    boolean storesAll = ordinals.size() == input.size();
+
     return file -> {
       OutputWriter writer = factory.newInstance(file.toString(), stored, task);
       return new Output() {
         @Override
         public void write(InternalRow row) {
-          writer.write(storesAll ? row : projection.apply(row));
+          writer.write(row.numFields() == stored.size() ? row : projection.apply(row));
         }
 
         @Override

@@ -114,7 +114,12 @@ final class StagedWrite {
 
   private List<TaskResult> runTasks(QueryExecution query) {
     TaskWriters sent = writers;
-    return PlanOutput.of(query).mapPartitions(in -> List.of(sent.run(in)).iterator()).collect();
+    return PlanOutput.of(query)
+        .mapPartitions(in -> List.of(sent.run(in)).iterator())
+        .collect()
+        .stream()
+        .map(Packed::unpack)
+        .toList();
   }
 
   void commit(List<TaskResult> results) throws IOException {

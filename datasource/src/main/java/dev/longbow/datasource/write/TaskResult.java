@@ -3,10 +3,9 @@ package dev.longbow.datasource.write;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.internal.io.FileCommitProtocol.TaskCommitMessage;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** What one task has committed to the staging directory. */
-record TaskResult(TaskCommitMessage commit, List<StagedFile> files) implements WriterCommitMessage {
+record TaskResult(TaskCommitMessage commit, List<StagedFile> files) implements Serializable {
   /**
    * A finished file.
    *

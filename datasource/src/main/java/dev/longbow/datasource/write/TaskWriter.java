@@ -135,13 +135,13 @@ final class TaskWriter implements DataWriter<InternalRow> {
   }
 
   @Override
-  public TaskResult commit() throws IOException {
+  public Packed<TaskResult> commit() throws IOException {
     // A table with no rows still needs one file, for its schema.
     if (current == null && pathValues == null && TaskContext.getPartitionId() == 0) {
       fileFor(null);
     }
     finishFile();
-    return new TaskResult(committer.commitTask(task), files);
+    return new Packed<>(new TaskResult(committer.commitTask(task), files));
   }
 
   @Override

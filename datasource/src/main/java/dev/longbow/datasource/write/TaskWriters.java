@@ -48,7 +48,7 @@ record TaskWriters(
   }
 
   /** Runs one task over rows or over columnar batches. */
-  TaskResult run(Iterator<?> input) throws IOException {
+  Packed<TaskResult> run(Iterator<?> input) throws IOException {
     TaskWriter writer =
         createWriter(TaskContext.getPartitionId(), TaskContext.get().taskAttemptId());
     try {

@@ -2,18 +2,24 @@ package dev.longbow.it.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.longbow.datasource.index.Indexer;
 import dev.longbow.it.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Needs a Spark that retries tasks, so it writes from a JVM of its own. */
+/**
+ * Needs a Spark that retries tasks and uses Kryo, as clusters do, so it writes from a JVM of its
+ * own.
+ */
 @Tag("slow")
 class RetryTest extends WriteTestBase {
   @Test
@@ -33,19 +39,22 @@ class RetryTest extends WriteTestBase {
             .start();
 
     assertThat(child.waitFor()).as(Files.readString(log)).isZero();
-    assertThat(log).content().contains("failed half way");
+    assertThat(log).content().contains("failed half way", "rows 2", "indexed 10");
     assertThat(idsOf(read())).isEqualTo(idsOf(ids(0, 1000)));
-    assertThat(files()).hasSize(10);
+    assertThat(files()).hasSize(11).contains("_longbow_index");
   }
 
   static final class Job {
     private Job() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
       SparkSession spark =
           SparkSession.builder()
               .master("local[2, 2]")
               .config("spark.ui.enabled", false)
+              .config("spark.serializer", KryoSerializer.class.getName())
+              .config("spark.sql.warehouse.dir", arguments[0] + "-warehouse")
+              .config("spark.sql.sources.partitionOverwriteMode", "dynamic")
               .getOrCreate();
       FilterFunction<Row> failsOnce =
           row -> {
@@ -57,6 +66,11 @@ class RetryTest extends WriteTestBase {
       write(spark.range(0, 1000, 1, 2).toDF().filter(failsOnce))
           .option("maxRecordsPerFile", 100)
           .save(arguments[0]);
+      spark.sql(
+          "CREATE TABLE t (a INT, b INT, p INT) USING longbow PARTITIONED BY (p) OPTIONS (sortKey 'interleaved(a, b)')");
+      spark.sql("INSERT OVERWRITE t VALUES (1, 2, 3), (4, 5, 6)");
+      System.out.println("rows " + spark.table("t").count());
+      System.out.println("indexed " + Indexer.run(Map.of("path", arguments[0])).added());
       spark.stop();
     }
   }
