@@ -50,26 +50,39 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only text is taken: the rest of this jar would change Spark's sources and settings. -->
+          <artifactItems>
+            <artifactItem>
+              <groupId>org.apache.spark</groupId>
+              <artifactId>spark-sql_2.13</artifactId>
+              <version>${spark.version}</version>
+              <classifier>tests</classifier>
+            </artifactItem>
+          </artifactItems>
+          <overWriteReleases>true</overWriteReleases>
+        </configuration>
         <executions>
           <execution>
-            <!-- Only the queries: the rest of that jar would change Spark's sources and settings. -->
             <id>tpc-queries</id>
             <phase>generate-resources</phase>
             <goals>
               <goal>unpack</goal>
             </goals>
             <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.apache.spark</groupId>
-                  <artifactId>spark-sql_2.13</artifactId>
-                  <version>${spark.version}</version>
-                  <classifier>tests</classifier>
-                </artifactItem>
-              </artifactItems>
               <includes>tpch/*.sql,tpcds/*.sql</includes>
               <outputDirectory>${project.build.outputDirectory}</outputDirectory>
-              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
+            <id>spark-sql-tests</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <includes>sql-tests/inputs/**,test-data/postgresql/*</includes>
+              <outputDirectory>${project.build.testOutputDirectory}</outputDirectory>
             </configuration>
           </execution>
         </executions>

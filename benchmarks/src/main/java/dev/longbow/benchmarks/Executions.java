@@ -18,6 +18,8 @@ final class Executions implements QueryExecutionListener {
           "Adaptive.*|.*QueryStage|AQEShuffleRead|WholeStageCodegen.*|InputAdapter|Reused.*"
               + "|.*Subquery.*|.*ColumnarToRow|RowToColumnar|.*Object|MapPartitions|EmptyRelation");
 
+  private static final Pattern OUR_SCAN = Pattern.compile(" LongbowScan |Format: LongbowParquet");
+
   private final List<SparkPlan> roots = new CopyOnWriteArrayList<>();
 
   private Executions() {}
@@ -36,15 +38,22 @@ final class Executions implements QueryExecutionListener {
     return new Plans(listener.roots);
   }
 
-  /** The distinct names of the operators, without the tables that scans add to theirs. */
+  /** The distinct names of the operators. */
   static List<String> operators(Plans plans) {
     return plans
         .nodes()
-        .map(node -> node.nodeName().replaceFirst(" .*", ""))
+        .map(Executions::name)
         .filter(name -> !CONNECTOR.matcher(name).matches())
         .distinct()
         .sorted()
         .toList();
+  }
+
+  /** Longbow's scans run inside Spark's scan nodes, which add their table to their name. */
+  private static String name(SparkPlan node) {
+    boolean isOurScan =
+        node.children().isEmpty() && OUR_SCAN.matcher(node.simpleString(Integer.MAX_VALUE)).find();
+    return isOurScan ? "LongbowScan" : node.nodeName().replaceFirst(" .*", "");
   }
 
   @Override

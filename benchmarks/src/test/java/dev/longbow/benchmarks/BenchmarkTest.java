@@ -37,6 +37,7 @@ class BenchmarkTest {
     assertThat(status).as(report).isZero();
     assertThat(report)
         .contains("DuckDB", "Longbow, Arrow", "the same rows for all 12 queries")
+        .doesNotContain("`BatchScan`")
         .containsPattern("`sort` +\\| [\\d.]+ +(\\| [\\d.]+ \\([\\d.]+x\\) +){3}\\|");
     assertThat(data.resolve("run/report.md")).hasContent(report);
   }
