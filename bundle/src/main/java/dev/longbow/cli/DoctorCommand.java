@@ -54,7 +54,7 @@ final class DoctorCommand implements Command {
       if (directory == null) {
         directory =
             spark.sparkContext().isLocal()
-                ? new File(System.getProperty("java.io.tmpdir")).toURI().toString()
+                ? "file:" + new File(System.getProperty("java.io.tmpdir")).getAbsolutePath()
                 : spark.conf().get("spark.sql.warehouse.dir");
       }
       problems =

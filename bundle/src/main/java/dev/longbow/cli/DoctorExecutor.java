@@ -3,7 +3,6 @@ package dev.longbow.cli;
 import dev.longbow.gpu.GpuProvider;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,8 +24,7 @@ record DoctorExecutor(
     String cudf,
     String driver,
     String device,
-    boolean hasGpu)
-    implements Serializable {
+    boolean hasGpu) {
   private static final long PAUSE_MILLIS = 100;
 
   /** Spark cannot aim a task at an executor, so this fills every slot a few times over. */
@@ -37,23 +35,36 @@ record DoctorExecutor(
         .parallelize(Collections.nCopies(tasks, tryGpu), tasks)
         .map(DoctorExecutor::look)
         .collect()
-        .forEach(executor -> byName.putIfAbsent(executor.name, executor));
+        .forEach(
+            seen ->
+                byName.putIfAbsent(
+                    seen[0],
+                    new DoctorExecutor(
+                        seen[0],
+                        seen[1],
+                        seen[2],
+                        seen[3],
+                        seen[4],
+                        seen[5],
+                        Boolean.parseBoolean(seen[6]))));
     return List.copyOf(byName.values());
   }
 
-  private static DoctorExecutor look(boolean tryGpu) throws IOException, InterruptedException {
+  /** The components as text, because a task's result may go through Kryo, which takes no record. */
+  private static String[] look(boolean tryGpu) throws IOException, InterruptedException {
     Thread.sleep(PAUSE_MILLIS);
     GpuProvider gpu = new GpuProvider();
     Optional<String> obstacle = tryGpu ? gpu.whyUnavailable() : Optional.of("the back end is cpu");
     SparkEnv env = SparkEnv.get();
-    return new DoctorExecutor(
-        env.executorId() + " on " + env.blockManager().blockManagerId().host(),
-        package$.MODULE$.SPARK_VERSION(),
-        Runtime.version().toString(),
-        cudfVersion(),
-        driverVersion(),
-        obstacle.orElseGet(gpu::describe),
-        obstacle.isEmpty());
+    return new String[] {
+      env.executorId() + " on " + env.blockManager().blockManagerId().host(),
+      package$.MODULE$.SPARK_VERSION(),
+      Runtime.version().toString(),
+      cudfVersion(),
+      driverVersion(),
+      obstacle.orElseGet(gpu::describe),
+      String.valueOf(obstacle.isEmpty())
+    };
   }
 
   private static String cudfVersion() throws IOException {
