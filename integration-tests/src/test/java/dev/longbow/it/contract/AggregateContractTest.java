@@ -120,6 +120,24 @@ class AggregateContractTest {
   }
 
   @OnEachBackend
+  void mergesManyGroupsThatRecur(Backend backend) {
+    Rows input =
+        Rows.random(List.of(IntegerType, DoubleType, decimal(30, 2), BooleanType), 50_000, 8)
+            .with(IntegerType, row -> row % 20_000)
+            .with(BooleanType, row -> false);
+    check(
+        backend,
+        input,
+        List.of(4),
+        COUNT_ROWS,
+        new AggregateCall(Kind.SUM, List.of(0), List.of(LongType), ArithmeticException::new),
+        call(Kind.MIN, List.of(1), DoubleType),
+        call(Kind.DECIMAL_SUM, List.of(2, 5), decimal(38, 2), BooleanType),
+        call(Kind.FIRST, List.of(0, 3), IntegerType, BooleanType),
+        call(Kind.MAX_BY, List.of(1, 3), DoubleType, BooleanType));
+  }
+
+  @OnEachBackend
   void countsRowsWithoutColumns(Backend backend) {
     check(backend, Rows.random(List.of(), 100, 3), List.of(), COUNT_ROWS);
     check(backend, Rows.random(List.of(), 0, 3), List.of());
