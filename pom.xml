@@ -33,7 +33,7 @@
     <spark.version>4.0.2</spark.version>
     <cudf.version>26.08.1</cudf.version>
     <longbow.root>${maven.multiModuleProjectDirectory}</longbow.root>
-    <test.jvm.args>@${longbow.root}/config/spark-jvm.args -Xmx3g -XX:+UseParallelGC</test.jvm.args>
+    <test.jvm.args>"@${longbow.root}/config/spark-jvm.args" -Xmx3g -XX:+UseParallelGC</test.jvm.args>
   </properties>
 
   <dependencyManagement>

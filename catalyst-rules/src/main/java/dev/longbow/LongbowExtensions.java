@@ -1,8 +1,8 @@
 package dev.longbow;
 
+import dev.longbow.rules.OperatorRules;
 import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.sql.SqlRules;
-import dev.longbow.rules.OperatorRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;

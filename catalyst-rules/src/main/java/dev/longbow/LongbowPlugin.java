@@ -3,13 +3,13 @@ package dev.longbow;
 import dev.longbow.rules.Explanation;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
+import org.jspecify.annotations.Nullable;
 
 /** The class to name in {@code spark.plugins}: adds {@link LongbowExtensions} to the user's own. */
 public final class LongbowPlugin implements SparkPlugin {

@@ -1,52 +1,61 @@
 package dev.longbow.rules;
 
+import dev.longbow.core.operator.Step;
 import dev.longbow.rules.plan.FrameTransport;
-import dev.longbow.rules.plan.LongbowExchangeExec;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import dev.longbow.rules.translate.Columns;
-import dev.longbow.rules.translate.Declined;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.execution.LimitExec;
-import java.util.List;
 import dev.longbow.rules.plan.LongbowAggregateExec;
+import dev.longbow.rules.plan.LongbowExchangeExec;
 import dev.longbow.rules.plan.LongbowLocalBuildExec;
 import dev.longbow.rules.plan.LongbowSortExec;
 import dev.longbow.rules.plan.LongbowTopNExec;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.longbow.rules.plan.PipelinedExec;
 import dev.longbow.rules.plan.Shape;
+import dev.longbow.rules.translate.Columns;
+import dev.longbow.rules.translate.Declined;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.UnionExec;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which nodes can be replaced. The one test serves every rule, so that they agree. */
 final class Eligibility {
   private final Settings settings;
-  private final Map<SparkPlan, Verdict> verdicts = new IdentityHashMap<>();
+  private final boolean exchangesPlanned;
+  private final Replacements replacements;
+  private final IdentityHashMap<SparkPlan, Verdict> verdicts = new IdentityHashMap<>();
 
   /** Either a replacement or the reason for none; neither for a node that needs none. */
   record Verdict(@Nullable Replacement replacement, @Nullable String reason) {}
 
-  Eligibility(Settings settings) {
+  Eligibility(Settings settings, boolean exchangesPlanned) {
     this.settings = settings;
+    this.exchangesPlanned = exchangesPlanned;
+    replacements = new Replacements(exchangesPlanned);
   }
 
   /** Whether a limit above means that Spark may evaluate only some of the child's rows. */
   static boolean childStopsEarly(SparkPlan plan, boolean stopsEarly) {
+    if (plan instanceof TakeOrderedAndProjectExec top) {
+      return SortOrder.orderingSatisfies(top.child().outputOrdering(), top.sortOrder());
+    }
     boolean blocks =
         plan instanceof Exchange
             || plan instanceof SortExec
             || plan instanceof HashAggregateExec
-            || plan instanceof TakeOrderedAndProjectExec
             || plan instanceof LongbowLocalBuildExec;
     return plan instanceof LimitExec || (stopsEarly && !blocks);
   }
@@ -54,10 +63,12 @@ final class Eligibility {
   /** Whether the node will yield batches if its parent wants them. */
   boolean yieldsBatches(SparkPlan plan, boolean stopsEarly) {
     if (plan instanceof UnionExec) {
-      return !promisesPartitioning(plan) && plan.children().forall(child -> yieldsBatches(child, stopsEarly));
+      return !(exchangesPlanned && promisesPartitioning(plan))
+          && plan.children().forall(child -> yieldsBatches(child, stopsEarly));
     }
     return plan.supportsColumnar()
-        || (judge(plan, stopsEarly).replacement != null && !(plan instanceof TakeOrderedAndProjectExec));
+        || (judge(plan, stopsEarly).replacement != null
+            && !(plan instanceof TakeOrderedAndProjectExec));
   }
 
   /** Such a union lines up its children's partitions only when it runs on rows. */
@@ -79,7 +90,7 @@ final class Eligibility {
   }
 
   private Verdict decide(SparkPlan plan, boolean stopsEarly) {
-    Replacement replacement = Replacements.of(plan);
+    Replacement replacement = replacements.of(plan);
     if (replacement == null) {
       return new Verdict(null, null);
     }
@@ -94,8 +105,10 @@ final class Eligibility {
     replacement.inputs().forEach(input -> Columns.typesOf(Scala.list(input.output())));
     SparkPlan trial = replacement.node().apply(replacement.inputs());
     check(trial instanceof TakeOrderedAndProjectExec top ? top.child() : trial, stopsEarly);
-    if (replacement.flow() != Replacement.Flow.STREAMS && trial.outputOrdering().isEmpty() && plan.outputOrdering().nonEmpty()) {
-      check(new LongbowSortExec(plan.outputOrdering(), trial, Shape.of(plan)), false);
+    if (replacement.flow() != Replacement.Flow.STREAMS
+        && trial.outputOrdering().isEmpty()
+        && plan.outputOrdering().nonEmpty()) {
+      check(new LongbowSortExec(plan.outputOrdering(), trial, Shape.of(trial)), false);
     }
     return new Verdict(replacement, null);
   }
@@ -105,12 +118,31 @@ final class Eligibility {
     if (plan instanceof BroadcastHashJoinExec join) {
       int built = join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
       return yieldsBatches(inputs.get(1 - built), stopsEarly)
-          && (!(join.children().apply(built) instanceof LongbowLocalBuildExec) || yieldsBatches(inputs.get(built), false));
+          && (!(join.children().apply(built) instanceof LongbowLocalBuildExec)
+              || yieldsBatches(inputs.get(built), false));
     }
-    return IntStream.range(0, inputs.size()).anyMatch(i -> yieldsBatches(inputs.get(i), inputStopsEarly(plan, replacement, i, stopsEarly)));
+    List<SparkPlan> rowInputs =
+        IntStream.range(0, inputs.size())
+            .filter(
+                i ->
+                    !yieldsBatches(
+                        inputs.get(i), inputStopsEarly(plan, replacement, i, stopsEarly)))
+            .mapToObj(inputs::get)
+            .toList();
+    return rowInputs.size() < inputs.size()
+        && rowInputs.stream().allMatch(Eligibility::sparkConvertsToBatches);
   }
 
-  static boolean inputStopsEarly(SparkPlan plan, Replacement replacement, int input, boolean stopsEarly) {
+  private static boolean sparkConvertsToBatches(SparkPlan rows) {
+    return !rows.schema()
+        .existsRecursively(
+            type ->
+                type instanceof NullType
+                    || (type instanceof StringType && !type.equals(DataTypes.StringType)));
+  }
+
+  static boolean inputStopsEarly(
+      SparkPlan plan, Replacement replacement, int input, boolean stopsEarly) {
     boolean direct = plan.children().apply(input).fastEquals(replacement.inputs().get(input));
     return direct && childStopsEarly(plan, stopsEarly);
   }
@@ -122,7 +154,10 @@ final class Eligibility {
       List<Step> steps = pipelined.steps(false);
       boolean blocks = node instanceof LongbowSortExec || node instanceof LongbowTopNExec;
       // Of an aggregate, only the expressions over its results are evaluated on demand.
-      List<Step> onDemand = node instanceof LongbowAggregateExec ? steps.subList(steps.size() - 1, steps.size()) : steps;
+      List<Step> onDemand =
+          node instanceof LongbowAggregateExec
+              ? steps.subList(steps.size() - 1, steps.size())
+              : steps;
       Declined.unless(
           !stopsEarly || blocks || onDemand.stream().noneMatch(Step::canFail),
           "under a limit, it could fail on a row that Spark never reaches");

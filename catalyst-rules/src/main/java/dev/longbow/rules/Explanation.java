@@ -1,21 +1,21 @@
 package dev.longbow.rules;
 
 import dev.longbow.rules.plan.LongbowExchangeExec;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import dev.longbow.rules.plan.LongbowExec;
 import java.util.ArrayDeque;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
 import java.util.Deque;
-import org.apache.spark.sql.execution.InputAdapter;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.longbow.rules.plan.LongbowExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.execution.RowToColumnarExec;
 import java.util.Set;
+import org.apache.spark.sql.ExtendedExplainGenerator;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import org.apache.spark.sql.ExtendedExplainGenerator;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 
 /** The section of EXPLAIN that lists Longbow's operators, and each node left to Spark with why. */
 public final class Explanation implements ExtendedExplainGenerator {
@@ -40,8 +40,11 @@ public final class Explanation implements ExtendedExplainGenerator {
   }
 
   /** Stages that have not run still hold Spark's nodes, so the rewrite is tried on them here. */
-  private static void explain(SparkPlan plan, Settings settings, Set<String> operators, Set<String> declined) {
-    Rewriter rewriter = new Rewriter(settings, (node, reason) -> declined.add(node.nodeName() + " (" + reason + ")"));
+  private static void explain(
+      SparkPlan plan, Settings settings, Set<String> operators, Set<String> declined) {
+    Rewriter rewriter =
+        new Rewriter(
+            settings, (node, reason) -> declined.add(node.nodeName() + " (" + reason + ")"));
     Deque<SparkPlan> pending = new ArrayDeque<>(List.of(rewriter.rewrite(withoutWrappers(plan))));
     while (!pending.isEmpty()) {
       SparkPlan node = pending.pop();
@@ -51,7 +54,10 @@ public final class Explanation implements ExtendedExplainGenerator {
         explain(stage.plan(), settings, operators, declined);
       } else if (node instanceof LongbowExec || node instanceof LongbowExchangeExec) {
         operators.add(node.nodeName());
-      } else if (node.children().nonEmpty() && !node.supportsColumnar() && !(node instanceof BroadcastExchangeLike) && Replacements.of(node) == null) {
+      } else if (node.children().nonEmpty()
+          && !node.supportsColumnar()
+          && !(node instanceof BroadcastExchangeLike)
+          && new Replacements(true).of(node) == null) {
         declined.add(node.nodeName() + " (Longbow has no such operator)");
       }
       pending.addAll(Scala.list(node.children()));
@@ -59,8 +65,13 @@ public final class Explanation implements ExtendedExplainGenerator {
   }
 
   private static SparkPlan withoutWrappers(SparkPlan plan) {
-    boolean wraps = plan instanceof WholeStageCodegenExec || plan instanceof InputAdapter
-        || plan instanceof ColumnarToRowExec || plan instanceof RowToColumnarExec;
-    return wraps ? withoutWrappers(plan.children().head()) : plan.mapChildren(Explanation::withoutWrappers);
+    boolean wraps =
+        plan instanceof WholeStageCodegenExec
+            || plan instanceof InputAdapter
+            || plan instanceof ColumnarToRowExec
+            || plan instanceof RowToColumnarExec;
+    return wraps
+        ? withoutWrappers(plan.children().head())
+        : plan.mapChildren(Explanation::withoutWrappers);
   }
 }

@@ -1,29 +1,31 @@
 package dev.longbow.rules;
 
+import dev.longbow.core.scan.PrunableScan;
+import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.plan.LongbowExchangeExec;
+import dev.longbow.rules.plan.LongbowLocalBuildExec;
+import dev.longbow.rules.plan.Shape;
 import java.util.ArrayList;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
-import java.util.List;
-import dev.longbow.rules.plan.LongbowLocalBuildExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import dev.longbow.core.scan.PrunableScan;
-import dev.longbow.rules.plan.Shape;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
 /**
- * Two changes that save Spark jobs, which are most of a short query's time. Both must be made before
- * Spark adds its exchanges.
+ * Two changes that save Spark jobs, which are most of a short query's time. Both must be made
+ * before Spark adds its exchanges.
  */
 final class FewerJobs {
   /** One task sorts this much sooner than a job could sample it. */
@@ -38,14 +40,19 @@ final class FewerJobs {
 
   FewerJobs(SparkPlan root, Settings settings) {
     this.settings = settings;
-    eligibility = new Eligibility(settings);
+    eligibility = new Eligibility(settings, false);
     maxLocalBytes = Math.max(SMALL_SCAN_BYTES, root.conf().autoBroadcastJoinThreshold());
-    prunesDynamically = root.exists(node -> node.expressions().exists(each -> each.exists(DynamicPruning.class::isInstance)));
+    prunesDynamically =
+        root.exists(
+            node ->
+                node.expressions().exists(each -> each.exists(DynamicPruning.class::isInstance)));
   }
 
   SparkPlan apply(SparkPlan plan, boolean stopsEarly) {
-    SparkPlan node = plan.mapChildren(child -> apply(child, Eligibility.childStopsEarly(plan, stopsEarly)));
-    if (node instanceof BroadcastHashJoinExec join && settings.isOn(Settings.Operator.LOCAL_BUILD.setting())) {
+    SparkPlan node =
+        plan.mapChildren(child -> apply(child, Eligibility.childStopsEarly(plan, stopsEarly)));
+    if (node instanceof BroadcastHashJoinExec join
+        && settings.isOn(Settings.Operator.LOCAL_BUILD.setting())) {
       return buildInTasks(join, stopsEarly);
     }
     if (node instanceof SortExec sort && sort.global() && isSmallResult(sort.child())) {
@@ -62,8 +69,14 @@ final class FewerJobs {
     if (prunesDynamically || join.isNullAwareAntiJoin() || !isSmallScan(side)) {
       return join;
     }
-    BroadcastMode mode = ((BroadcastDistribution) join.requiredChildDistribution().apply(built)).mode();
-    children.set(built, new LongbowLocalBuildExec(mode, side, new Shape(side.output(), new BroadcastPartitioning(mode), Scala.seq(List.of()))));
+    BroadcastMode mode =
+        ((BroadcastDistribution) join.requiredChildDistribution().apply(built)).mode();
+    children.set(
+        built,
+        new LongbowLocalBuildExec(
+            mode,
+            side,
+            new Shape(side.output(), new BroadcastPartitioning(mode), Scala.seq(List.of()))));
     SparkPlan local = join.withNewChildren(Scala.seq(children));
     return eligibility.yieldsBatches(local, stopsEarly) ? local : join;
   }
@@ -72,6 +85,9 @@ final class FewerJobs {
     if (plan instanceof FilterExec || plan instanceof ProjectExec) {
       return isSmallScan(plan.children().head());
     }
+    if (plan instanceof FileSourceScanExec files) {
+      return ParquetRules.decodes(files) && files.relation().sizeInBytes() <= maxLocalBytes;
+    }
     return plan instanceof BatchScanExec scan
         && scan.scan() instanceof PrunableScan files
         && files.estimateStatistics().sizeInBytes().orElse(Long.MAX_VALUE) <= maxLocalBytes;
@@ -79,7 +95,9 @@ final class FewerJobs {
 
   /** Whether a finished shuffle is small, and nothing above it adds rows. */
   private static boolean isSmallResult(SparkPlan plan) {
-    if (plan instanceof FilterExec || plan instanceof ProjectExec || plan instanceof BaseAggregateExec) {
+    if (plan instanceof FilterExec
+        || plan instanceof ProjectExec
+        || plan instanceof BaseAggregateExec) {
       return isSmallResult(plan.children().head());
     }
     return plan instanceof ShuffleQueryStageExec stage

@@ -1,14 +1,14 @@
 package dev.longbow.rules;
 
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import java.util.Optional;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * What only the whole plan shows, noted on its nodes for the rule that later sees one stage alone.
@@ -40,7 +40,10 @@ final class Marks {
       return "a sample depends on the order of these rows";
     }
     for (Expression expression : Scala.list(plan.expressions())) {
-      Option<Expression> found = expression.deterministic() ? Option.empty() : expression.find(node -> node instanceof Nondeterministic);
+      Option<Expression> found =
+          expression.deterministic()
+              ? Option.empty()
+              : expression.find(node -> node instanceof Nondeterministic);
       if (found.isDefined()) {
         return found.get().prettyName() + "() depends on the order of these rows";
       }

@@ -1,18 +1,17 @@
 package dev.longbow.rules;
 
-import dev.longbow.rules.plan.LongbowExchangeExec;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
-import org.apache.spark.sql.execution.ColumnarRule;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.spark.sql.execution.RowToColumnarExec;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The three points at which Longbow changes a physical plan. */
 public final class OperatorRules {
@@ -22,14 +21,17 @@ public final class OperatorRules {
   private OperatorRules() {}
 
   public static void inject(SparkSessionExtensions extensions) {
-    extensions.injectQueryPostPlannerStrategyRule(session -> rule(session, OperatorRules::beforeExchanges));
+    extensions.injectQueryPostPlannerStrategyRule(
+        session -> rule(session, OperatorRules::beforeExchanges));
     extensions.injectQueryStagePrepRule(session -> rule(session, OperatorRules::withExchanges));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {
               @Override
               public Rule<SparkPlan> preColumnarTransitions() {
-                return rule(session, (plan, settings) -> new Rewriter(settings, (node, reason) -> {}).rewrite(plan));
+                return rule(
+                    session,
+                    (plan, settings) -> new Rewriter(settings, (node, reason) -> {}).rewrite(plan));
               }
 
               @Override
@@ -48,7 +50,7 @@ public final class OperatorRules {
   /** Adaptive execution fixes an exchange's kind before the stage below it is rewritten. */
   private static SparkPlan withExchanges(SparkPlan plan, Settings settings) {
     Marks.fence(plan);
-    return replaceExchanges(plan, new Eligibility(settings));
+    return replaceExchanges(plan, new Eligibility(settings, true));
   }
 
   private static SparkPlan replaceExchanges(SparkPlan plan, Eligibility eligibility) {
@@ -60,12 +62,14 @@ public final class OperatorRules {
 
   /** Spark puts a conversion under every columnar node, even where the child is a broadcast. */
   private static SparkPlan unwrapBroadcasts(SparkPlan plan) {
-    return plan instanceof RowToColumnarExec conversion && conversion.child().outputPartitioning() instanceof BroadcastPartitioning
+    return plan instanceof RowToColumnarExec conversion
+            && conversion.child().outputPartitioning() instanceof BroadcastPartitioning
         ? unwrapBroadcasts(conversion.child())
         : plan.mapChildren(OperatorRules::unwrapBroadcasts);
   }
 
-  private static Rule<SparkPlan> rule(SparkSession session, BiFunction<SparkPlan, Settings, SparkPlan> change) {
+  private static Rule<SparkPlan> rule(
+      SparkSession session, BiFunction<SparkPlan, Settings, SparkPlan> change) {
     return new Rule<>() {
       @Override
       public SparkPlan apply(SparkPlan plan) {

@@ -1,7 +1,7 @@
 package dev.longbow.rules;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
@@ -11,7 +11,10 @@ import org.apache.spark.sql.execution.SparkPlan;
  * @param node makes the new node from its rewritten inputs
  */
 record Replacement(
-    Settings.Operator operator, List<SparkPlan> inputs, Flow flow, Function<List<SparkPlan>, SparkPlan> node) {
+    Settings.Operator operator,
+    List<SparkPlan> inputs,
+    Flow flow,
+    Function<List<SparkPlan>, SparkPlan> node) {
 
   /** What a node does with the order of its input. */
   enum Flow {

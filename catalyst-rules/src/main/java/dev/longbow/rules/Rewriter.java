@@ -1,26 +1,25 @@
 package dev.longbow.rules;
 
+import dev.longbow.rules.Replacement.Flow;
 import dev.longbow.rules.parquet.ParquetRules;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.function.BiConsumer;
-import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.execution.FilterExec;
-import java.util.List;
 import dev.longbow.rules.plan.LocalBuildRows;
 import dev.longbow.rules.plan.LongbowSortExec;
-import org.apache.spark.sql.execution.ProjectExec;
 import dev.longbow.rules.plan.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.UnionExec;
-import dev.longbow.rules.Replacement.Flow;
+import org.apache.spark.sql.execution.exchange.Exchange;
 
 /** Replaces the eligible nodes of a plan, and restores any ordering that is relied on. */
 final class Rewriter {
@@ -38,7 +37,7 @@ final class Rewriter {
   private record Needs(Order order, boolean stopsEarly, boolean batches) {}
 
   Rewriter(Settings settings, BiConsumer<SparkPlan, String> onDeclined) {
-    eligibility = new Eligibility(settings);
+    eligibility = new Eligibility(settings, true);
     this.onDeclined = onDeclined;
   }
 
@@ -70,7 +69,8 @@ final class Rewriter {
    */
   private static boolean paysAlone(SparkPlan plan) {
     if (plan instanceof ProjectExec project) {
-      return project.projectList().forall(column -> column instanceof Attribute) && isLazy(project.child());
+      return project.projectList().forall(column -> column instanceof Attribute)
+          && isLazy(project.child());
     }
     if (plan instanceof FilterExec filter) {
       return isLazy(filter.child());
@@ -84,7 +84,7 @@ final class Rewriter {
       return isLazy(plan.children().head());
     }
     return LocalBuildRows.isLongbowScan(plan)
-        || (plan instanceof FileSourceScanExec scan && scan.relation().fileFormat().getClass().getPackage().equals(ParquetRules.class.getPackage()))
+        || ParquetRules.decodes(plan)
         || plan.children().nonEmpty();
   }
 
@@ -98,13 +98,19 @@ final class Rewriter {
             case BLOCKS -> Order.IGNORED;
             case BLOCKS_IN_ORDER -> Order.UNKNOWN;
           };
-      boolean stopsEarly = Eligibility.inputStopsEarly(plan, replacement, inputs.size(), needs.stopsEarly);
+      boolean stopsEarly =
+          Eligibility.inputStopsEarly(plan, replacement, inputs.size(), needs.stopsEarly);
       inputs.add(rewrite(input, new Needs(order, stopsEarly, true)));
     }
     SparkPlan node = replacement.node().apply(inputs);
     node.copyTagsFrom(plan);
-    boolean lostOrder = replacement.flow() != Flow.STREAMS && node.outputOrdering().isEmpty() && plan.outputOrdering().nonEmpty();
-    boolean reliedOn = needs.order == Order.REQUIRED || (needs.order == Order.UNKNOWN && !Marks.hasNoSortAbove(plan));
+    boolean lostOrder =
+        replacement.flow() != Flow.STREAMS
+            && node.outputOrdering().isEmpty()
+            && plan.outputOrdering().nonEmpty();
+    boolean reliedOn =
+        needs.order == Order.REQUIRED
+            || (needs.order == Order.UNKNOWN && !Marks.hasNoSortAbove(plan));
     if (lostOrder && reliedOn) {
       node = new LongbowSortExec(plan.outputOrdering(), node, Shape.of(plan));
       node.copyTagsFrom(plan);
@@ -115,22 +121,38 @@ final class Rewriter {
   private SparkPlan keep(SparkPlan plan, Needs needs) {
     boolean stopsEarly = Eligibility.childStopsEarly(plan, needs.stopsEarly);
     boolean batches =
-        plan instanceof UnionExec ? needs.batches && eligibility.yieldsBatches(plan, needs.stopsEarly) : plan.supportsColumnar();
+        plan instanceof UnionExec
+            ? needs.batches && eligibility.yieldsBatches(plan, needs.stopsEarly)
+            : plan.supportsColumnar();
     List<SparkPlan> children = new ArrayList<>();
     for (SparkPlan child : Scala.list(plan.children())) {
-      SparkPlan rewritten = rewrite(child, new Needs(orderOfChild(plan, children.size(), needs.order), stopsEarly, batches));
-      boolean needsRows = plan instanceof UnionExec && Eligibility.promisesPartitioning(plan) && rewritten.supportsColumnar();
-      children.add(needsRows ? new ColumnarToRowExec(rewritten) : rewritten);
+      SparkPlan rewritten =
+          rewrite(
+              child,
+              new Needs(orderOfChild(plan, children.size(), needs.order), stopsEarly, batches));
+      boolean needsRows =
+          plan instanceof UnionExec
+              && Eligibility.promisesPartitioning(plan)
+              && rewritten.supportsColumnar();
+      children.add(needsRows ? asRows(rewritten) : rewritten);
     }
     return plan.withNewChildren(Scala.seq(children));
   }
 
+  /** Spark adds no conversions below one that it finds, so those are added here. */
+  private static SparkPlan asRows(SparkPlan columnar) {
+    return new ColumnarToRowExec(
+        new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), true).apply(columnar));
+  }
+
   private static Order orderOfChild(SparkPlan plan, int child, Order above) {
-    
+
     if (plan.requiredChildOrdering().apply(child).nonEmpty()) {
       return Order.REQUIRED;
     }
-    if (plan instanceof Exchange || plan instanceof SortExec || plan instanceof TakeOrderedAndProjectExec) {
+    if (plan instanceof Exchange
+        || plan instanceof SortExec
+        || plan instanceof TakeOrderedAndProjectExec) {
       return Order.IGNORED;
     }
     return above == Order.REQUIRED ? above : Order.UNKNOWN;

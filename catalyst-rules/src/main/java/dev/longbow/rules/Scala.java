@@ -1,11 +1,11 @@
 package dev.longbow.rules;
 
-import scala.jdk.javaapi.CollectionConverters;
 import java.util.Collections;
 import java.util.List;
-import scala.Option;
 import java.util.Optional;
+import scala.Option;
 import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Conversions to and from Scala's collections. */
 public final class Scala {

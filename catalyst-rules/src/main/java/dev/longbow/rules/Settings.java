@@ -1,12 +1,13 @@
 package dev.longbow.rules;
 
-import org.apache.spark.network.util.JavaUtils;
-import java.util.Arrays;
 import dev.longbow.core.pipeline.Backends;
+import dev.longbow.rules.parquet.ParquetRules;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.sql.internal.SQLConf;
 import java.util.stream.Stream;
+import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Longbow's operator settings, read from a session when a plan is made. */
 public final class Settings {
@@ -63,7 +64,7 @@ public final class Settings {
 
   public static List<Setting> all() {
     return Stream.concat(
-            Stream.of(ENABLED, BACKEND, OPERATOR_MEMORY),
+            Stream.of(ENABLED, BACKEND, OPERATOR_MEMORY, ParquetRules.ENABLED),
             Arrays.stream(Operator.values()).map(Operator::setting))
         .toList();
   }
@@ -78,9 +79,7 @@ public final class Settings {
   }
 
   public long operatorMemory() {
-    return Math.min(
-        MAX_OPERATOR_MEMORY,
-        JavaUtils.byteStringAsBytes(value(OPERATOR_MEMORY)));
+    return Math.min(MAX_OPERATOR_MEMORY, JavaUtils.byteStringAsBytes(value(OPERATOR_MEMORY)));
   }
 
   private String oneOf(Setting setting, List<String> allowed) {

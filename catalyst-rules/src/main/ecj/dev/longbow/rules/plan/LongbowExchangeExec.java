@@ -1,30 +1,29 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.catalyst.InternalRow;
-
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import scala.collection.immutable.Seq;
 import java.io.Serializable;
 import org.apache.spark.ShuffleDependency;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.Tuple2;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import scala.collection.immutable.Map;
 import scala.collection.immutable.ArraySeq;
+import scala.collection.immutable.Map;
+import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
 /**
- * Shuffles batches. It extends Spark's node, from which it takes all that adaptive execution expects
- * of an exchange.
+ * Shuffles batches. It extends Spark's node, from which it takes all that adaptive execution
+ * expects of an exchange.
  *
  * <p>javac rejects every subclass of Spark's {@code Exchange}, whose final {@code
  * withNewChildrenInternal} has an erased signature. So the Eclipse compiler builds this one class
@@ -48,7 +47,11 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
   private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
 
   public LongbowExchangeExec(
-      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> advisorySize, Transport transport) {
+      Partitioning partitioning,
+      SparkPlan child,
+      ShuffleOrigin origin,
+      Option<Object> advisorySize,
+      Transport transport) {
     super(partitioning, child, origin, advisorySize);
     this.transport = transport;
   }
@@ -91,7 +94,11 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
   @Override
   public Statistics runtimeStatistics() {
     Statistics counted = super.runtimeStatistics();
-    return counted.copy(counted.sizeInBytes(), Option.apply(BigInt.apply(longMetric(ROWS).value())), counted.attributeStats(), counted.isRuntime());
+    return counted.copy(
+        counted.sizeInBytes(),
+        Option.apply(BigInt.apply(longMetric(ROWS).value())),
+        counted.attributeStats(),
+        counted.isRuntime());
   }
 
   /** Never waits for the node's lock once made, as a sampling job can hold that for long. */
@@ -101,7 +108,11 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
     if (metrics == null) {
       synchronized (this) {
         if (metrics == null) {
-          metrics = super.metrics().$plus(new Tuple2<>(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows")));
+          metrics =
+              super.metrics()
+                  .$plus(
+                      new Tuple2<>(
+                          ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows")));
         }
       }
     }
@@ -125,7 +136,8 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
 
   @Override
   public ShuffleExchangeExec withNewChildInternal(SparkPlan newChild) {
-    return new LongbowExchangeExec(outputPartitioning(), newChild, shuffleOrigin(), advisoryPartitionSize(), transport);
+    return new LongbowExchangeExec(
+        outputPartitioning(), newChild, shuffleOrigin(), advisoryPartitionSize(), transport);
   }
 
   @Override

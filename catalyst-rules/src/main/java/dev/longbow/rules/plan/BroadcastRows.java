@@ -1,20 +1,21 @@
 package dev.longbow.rules.plan;
 
-import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.broadcast.Broadcast;
-import scala.jdk.javaapi.CollectionConverters;
-import org.apache.spark.sql.execution.joins.HashedRelation;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import dev.longbow.core.pipeline.Pipeline;
-import dev.longbow.core.vector.RowBuffer;
-import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.operator.SharedJoinStep;
+import dev.longbow.core.pipeline.Pipeline;
+import dev.longbow.core.scan.ScanRequest;
+import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.RowBuffer;
+import java.util.Iterator;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.UnsafeHashedRelation;
 import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** The rows of Spark's broadcast hash table, passed through a pipeline that adds computed keys. */
-record BroadcastRows(Broadcast<HashedRelation> broadcast, Pipeline pipeline) implements SharedJoinStep.BuildRows {
+record BroadcastRows(Broadcast<HashedRelation> broadcast, Pipeline pipeline)
+    implements SharedJoinStep.BuildRows {
   @Override
   public BatchStream open() {
     Iterator<InternalRow> rows = rows(broadcast.value().asReadOnlyCopy());

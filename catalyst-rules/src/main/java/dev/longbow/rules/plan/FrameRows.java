@@ -1,21 +1,21 @@
 package dev.longbow.rules.plan;
 
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.frame.FrameReader;
 import dev.longbow.core.frame.FrameWriter;
 import dev.longbow.core.partition.HashPartitioner;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.partition.Partitioner;
-import org.apache.spark.rdd.RDD;
 import dev.longbow.core.partition.Splitter;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
+import java.util.List;
 import java.util.function.Supplier;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries frames through Spark's own row shuffle, one row a frame. The row's only field is a number
@@ -28,7 +28,11 @@ final class FrameRows {
   private FrameRows() {}
 
   static Supplier<@Nullable InternalRow> write(
-      BatchStream batches, List<DataType> types, Partitioner partitioner, int partitions, NodeMeter meter) {
+      BatchStream batches,
+      List<DataType> types,
+      Partitioner partitioner,
+      int partitions,
+      NodeMeter meter) {
     Splitter splitter = new Splitter(batches, types, partitioner);
     int[] addresses = addresses(partitions);
     FrameWriter frames = new FrameWriter();
@@ -56,9 +60,12 @@ final class FrameRows {
           FrameReader frames = new FrameReader(types);
           // Spark's deserializer reads each row into the start of a byte array.
           return Tasks.toSpark(
-              () -> inputs.get(0).hasNext()
-                  ? frames.decode((byte[]) ((UnsafeRow) inputs.get(0).next()).getBaseObject(), HEADER_BYTES)
-                  : null);
+              () ->
+                  inputs.get(0).hasNext()
+                      ? frames.decode(
+                          (byte[]) ((UnsafeRow) inputs.get(0).next()).getBaseObject(), HEADER_BYTES)
+                      : null,
+              List.of());
         });
   }
 
@@ -66,7 +73,8 @@ final class FrameRows {
   private static int[] addresses(int partitions) {
     int[] addresses = new int[partitions];
     for (int candidate = 1, missing = partitions; missing > 0; candidate++) {
-      int partition = Math.floorMod(Murmur3_x86_32.hashInt(candidate, HashPartitioner.SPARK_SEED), partitions);
+      int partition =
+          Math.floorMod(Murmur3_x86_32.hashInt(candidate, HashPartitioner.SPARK_SEED), partitions);
       if (addresses[partition] == 0) {
         addresses[partition] = candidate;
         missing--;

@@ -1,29 +1,30 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.core.operator.EvaluateAllStep;
+import dev.longbow.core.operator.FilterStep;
+import dev.longbow.core.operator.ProjectStep;
+import dev.longbow.core.operator.Step;
+import dev.longbow.core.operator.TopNStep;
+import dev.longbow.core.pipeline.Pipeline;
+import dev.longbow.core.scan.ScanRequest;
+import dev.longbow.core.vector.BatchStream;
+import dev.longbow.rules.Scala;
+import dev.longbow.rules.Settings;
+import dev.longbow.rules.translate.Columns;
+import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.longbow.core.vector.BatchStream;
 import java.util.Collection;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import dev.longbow.rules.translate.Columns;
-import org.apache.spark.sql.types.DataType;
 import java.util.Deque;
-import dev.longbow.core.operator.EvaluateAllStep;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.pipeline.Pipeline;
-import dev.longbow.core.operator.ProjectStep;
-import org.apache.spark.rdd.RDD;
-import dev.longbow.rules.Scala;
-import dev.longbow.core.scan.ScanRequest;
-import java.io.Serializable;
-import dev.longbow.rules.Settings;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
 import java.util.function.Supplier;
-import dev.longbow.core.operator.TopNStep;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** A chain of pipelined nodes as one pipeline over the node below them. */
 record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pipeline) {
@@ -53,34 +54,50 @@ record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pip
     return new FusedPlan(
         source,
         other,
-        new Pipeline(Columns.typesOf(Scala.list(source.output())), withDeferredErrors(stages), settings.backend(), settings.operatorMemory()));
+        new Pipeline(
+            Columns.typesOf(Scala.list(source.output())),
+            withDeferredErrors(stages),
+            settings.backend(),
+            settings.operatorMemory()));
   }
 
-  /** Spark sorts whole rows before it keeps the best, so it meets errors in rows that we drop. */
+  /** Has deferred columns computed for just the rows for which Spark computes them. */
   private static List<Pipeline.Stage> withDeferredErrors(Collection<Pipeline.Stage> stages) {
     List<Pipeline.Stage> result = new ArrayList<>();
     boolean deferred = false;
     for (Pipeline.Stage stage : stages) {
       List<Step> steps = new ArrayList<>();
       for (Step step : stage.steps()) {
+        // Spark sorts whole rows before it keeps the best, so it meets errors in rows that we drop.
         if (deferred && step instanceof TopNStep) {
           steps.add(new EvaluateAllStep(step.output()));
         }
-        deferred |= step instanceof ProjectStep && step.canFail();
-        steps.add(step);
+        steps.addAll(
+            deferred && step instanceof FilterStep filter ? filter.byConjunct() : List.of(step));
+        deferred |= defersErrors(step);
       }
       result.add(new Pipeline.Stage(steps, stage.meter()));
     }
     return result;
   }
 
+  private static boolean defersErrors(Step step) {
+    return step instanceof ProjectStep && step.canFail();
+  }
+
   RDD<ColumnarBatch> batches() {
-    return run(ColumnarBatch.class, (partition, output) -> Tasks.toSpark(output));
+    List<Step> steps = pipeline.steps();
+    List<DataType> failingTypes =
+        steps.stream().anyMatch(FusedPlan::defersErrors)
+            ? steps.get(steps.size() - 1).output()
+            : List.of();
+    return run(ColumnarBatch.class, (partition, output) -> Tasks.toSpark(output, failingTypes));
   }
 
   <U> RDD<U> run(Class<U> type, Sink<U> sink) {
     Pipeline own = pipeline;
-    boolean readsFiles = source instanceof FileSourceScanExec || LocalBuildRows.isLongbowScan(source);
+    boolean readsFiles =
+        source instanceof FileSourceScanExec || LocalBuildRows.isLongbowScan(source);
     List<RDD<ColumnarBatch>> inputs = new ArrayList<>(List.of(source.executeColumnar()));
     List<DataType> otherTypes = new ArrayList<>();
     if (otherSource != null) {
@@ -94,7 +111,13 @@ record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pip
             sink.start(
                 partition,
                 own.run(
-                    request -> Tasks.fromSpark(batches.get(0), own.input(), readsFiles ? request : ScanRequest.DEFAULT),
-                    batches.size() == 1 ? null : Tasks.fromSpark(batches.get(1), otherTypes, ScanRequest.DEFAULT))));
+                    request ->
+                        Tasks.fromSpark(
+                            batches.get(0),
+                            own.input(),
+                            readsFiles ? request : ScanRequest.DEFAULT),
+                    batches.size() == 1
+                        ? null
+                        : Tasks.fromSpark(batches.get(1), otherTypes, ScanRequest.DEFAULT))));
   }
 }

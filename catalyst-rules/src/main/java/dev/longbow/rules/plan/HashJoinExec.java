@@ -1,51 +1,31 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.operator.JoinSpec;
+import dev.longbow.core.operator.JoinSpec.Keep;
+import dev.longbow.core.operator.ProjectStep;
+import dev.longbow.core.operator.Step;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Columns;
 import dev.longbow.rules.translate.Declined;
-import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
-import dev.longbow.core.expr.Expr;
+import dev.longbow.rules.translate.Translator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
-import dev.longbow.core.operator.JoinSpec;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import java.util.List;
-import scala.Option;
-import dev.longbow.core.operator.ProjectStep;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
-import java.util.stream.Stream;
-import dev.longbow.rules.translate.Translator;
-import dev.longbow.core.operator.JoinSpec.Keep;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** What the two hash joins share: how Spark's join types map to a probe and a build side. */
 abstract class HashJoinExec extends PipelinedExec {
@@ -63,7 +43,10 @@ abstract class HashJoinExec extends PipelinedExec {
       List<Object> manner,
       List<SparkPlan> children,
       Shape shape) {
-    super(Stream.concat(Stream.of(leftKeys, rightKeys, type, condition), manner.stream()).toList(), children, shape);
+    super(
+        Stream.concat(Stream.of(leftKeys, rightKeys, type, condition), manner.stream()).toList(),
+        children,
+        shape);
     this.leftKeys = leftKeys;
     this.rightKeys = rightKeys;
     this.type = type;
@@ -86,19 +69,31 @@ abstract class HashJoinExec extends PipelinedExec {
   @Override
   public final List<Step> steps(boolean running) {
     for (int i = 0; i < leftKeys.size(); i++) {
-      Declined.unless(leftKeys.apply(i).dataType().equals(rightKeys.apply(i).dataType()), "keys of differing or nested types");
+      Declined.unless(
+          leftKeys.apply(i).dataType().equals(rightKeys.apply(i).dataType()),
+          "keys of differing or nested types");
     }
     List<Attribute> buildInput = Scala.list(built().output());
     Columns probe = new Columns(input());
     Columns build = new Columns(buildInput);
-    List<Integer> probeKeys = probe.addKeys(Scala.list(buildsLeft ? rightKeys : leftKeys), translator(running));
+    List<Integer> probeKeys =
+        probe.addKeys(Scala.list(buildsLeft ? rightKeys : leftKeys), translator(running));
     List<Integer> buildKeys =
-        build.addKeys(Scala.list(buildsLeft ? leftKeys : rightKeys), new Translator(running).bind(buildInput, 0));
+        build.addKeys(
+            Scala.list(buildsLeft ? leftKeys : rightKeys),
+            new Translator(running).bind(buildInput, 0));
     int probeWidth = probe.types().size();
-    Expr test = condition.isEmpty() ? null : translator(running).bind(buildInput, probeWidth).translate(condition.get());
-    boolean pairs = !(type instanceof ExistenceJoin || type.equals(LeftSemi$.MODULE$) || type.equals(LeftAnti$.MODULE$));
+    Expr test =
+        condition.isEmpty()
+            ? null
+            : translator(running).bind(buildInput, probeWidth).translate(condition.get());
+    boolean pairs =
+        !(type instanceof ExistenceJoin
+            || type.equals(LeftSemi$.MODULE$)
+            || type.equals(LeftAnti$.MODULE$));
     // Spark stops at a row's first match, so it may never reach the pair that fails.
-    Declined.unless(pairs || test == null || !test.canFail(), "a condition that can fail after a match");
+    Declined.unless(
+        pairs || test == null || !test.canFail(), "a condition that can fail after a match");
     JoinSpec spec =
         new JoinSpec(
             new JoinSpec.Side(probe.types(), probeKeys, keep(!buildsLeft)),
@@ -108,7 +103,8 @@ abstract class HashJoinExec extends PipelinedExec {
 
     List<Expr> joined = ProjectStep.columns(spec.output());
     int leftStart = pairs && buildsLeft ? probeWidth : 0;
-    List<Expr> output = new ArrayList<>(joined.subList(leftStart, leftStart + child(0).output().size()));
+    List<Expr> output =
+        new ArrayList<>(joined.subList(leftStart, leftStart + child(0).output().size()));
     if (pairs) {
       int rightStart = buildsLeft ? 0 : probeWidth;
       output.addAll(joined.subList(rightStart, rightStart + child(1).output().size()));

@@ -1,43 +1,51 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.core.operator.SharedJoinStep;
+import dev.longbow.core.pipeline.Pipeline;
+import dev.longbow.core.scan.PrunableScan;
+import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
+import dev.longbow.core.vector.SparkBatch;
+import dev.longbow.rules.Scala;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.pipeline.Pipeline;
-import dev.longbow.core.scan.PrunableScan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.longbow.rules.Scala;
-import dev.longbow.core.scan.ScanRequest;
-import dev.longbow.core.operator.SharedJoinStep;
-import dev.longbow.core.vector.SparkBatch;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.io.UncheckedIOException;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** All splits of a small scan, as the driver listed them, read and filtered inside one task. */
 public record LocalBuildRows(
-    List<InputPartition> splits, PartitionReaderFactory readers, Map<String, SQLMetric> metrics, Pipeline pipeline)
+    List<InputPartition> splits,
+    PartitionReaderFactory readers,
+    Map<String, SQLMetric> metrics,
+    Pipeline pipeline)
     implements SharedJoinStep.BuildRows {
 
   public static boolean isLongbowScan(SparkPlan plan) {
     return plan instanceof BatchScanExec scan && scan.scan() instanceof PrunableScan;
   }
 
-  static LocalBuildRows of(FusedPlan plan) {
-    BatchScanExec scan = (BatchScanExec) plan.source();
+  static SharedJoinStep.BuildRows of(FusedPlan plan) {
+    if (!(plan.source() instanceof BatchScanExec scan)) {
+      return FileBuildRows.of(plan);
+    }
     // Making the RDD is what reports the scan's planning metrics.
     scan.inputRDD();
     return new LocalBuildRows(
-        List.copyOf(Scala.list(scan.inputPartitions())), scan.readerFactory(), NodeMeter.of(scan.metrics()).metrics(), plan.pipeline());
+        List.copyOf(Scala.list(scan.inputPartitions())),
+        scan.readerFactory(),
+        NodeMeter.of(scan.metrics()).metrics(),
+        plan.pipeline());
   }
 
   @Override

@@ -1,38 +1,31 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.operator.ProjectStep;
+import dev.longbow.core.operator.Step;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Aggregates;
+import dev.longbow.rules.translate.Columns;
+import dev.longbow.rules.translate.Translator;
 import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import dev.longbow.rules.translate.Columns;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
-import dev.longbow.core.operator.ProjectStep;
-import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
-import dev.longbow.rules.translate.Translator;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** Any stage of an aggregate, by hashing. Its arguments mean what those of Spark's node do. */
 public final class LongbowAggregateExec extends PipelinedExec {
@@ -65,10 +58,18 @@ public final class LongbowAggregateExec extends PipelinedExec {
     Aggregates aggregates = new Aggregates(input(), keys, translator(running));
     List<Expr> inputs = ProjectStep.columns(Columns.typesOf(input()));
     // Partial buffers are the last columns, and are matched by position.
-    int next = inputs.size() - Scala.list(functions).stream().filter(LongbowAggregateExec::merges).mapToInt(LongbowAggregateExec::width).sum();
-    List<Attribute> values = new ArrayList<>(keys.stream().map(NamedExpression::toAttribute).toList());
+    int next =
+        inputs.size()
+            - Scala.list(functions).stream()
+                .filter(LongbowAggregateExec::merges)
+                .mapToInt(LongbowAggregateExec::width)
+                .sum();
+    List<Attribute> values =
+        new ArrayList<>(keys.stream().map(NamedExpression::toAttribute).toList());
     List<Expr> columns = new ArrayList<>(ProjectStep.columns(Columns.typesOf(values)));
-    boolean finishes = functions.isEmpty() || Scala.list(functions).stream().anyMatch(LongbowAggregateExec::finishes);
+    boolean finishes =
+        functions.isEmpty()
+            || Scala.list(functions).stream().anyMatch(LongbowAggregateExec::finishes);
     for (AggregateExpression call : Scala.list(functions)) {
       AggregateFunction function = call.aggregateFunction();
       List<Expr> buffer;
@@ -85,7 +86,11 @@ public final class LongbowAggregateExec extends PipelinedExec {
     if (finishes) {
       values.addAll(Scala.list(functionResults));
       Translator translator = new Translator(running).bind(values, 0);
-      steps.add(ProjectStep.of(Scala.list(results).stream().map(each -> translator.translate((Expression) each)).toList()));
+      steps.add(
+          ProjectStep.of(
+              Scala.list(results).stream()
+                  .map(each -> translator.translate((Expression) each))
+                  .toList()));
     }
     return steps;
   }
@@ -115,14 +120,44 @@ public final class LongbowAggregateExec extends PipelinedExec {
     return !partial;
   }
 
+  /** Numbers the node's own attributes too, so that equal aggregates are seen to be equal. */
+  @Override
+  public SparkPlan doCanonicalize() {
+    List<Attribute> known = new ArrayList<>(input());
+    Scala.list(grouping).forEach(key -> known.add(key.toAttribute()));
+    known.addAll(Scala.list(functionResults));
+    for (AggregateExpression call : Scala.list(functions)) {
+      known.addAll(Scala.list(call.aggregateFunction().inputAggBufferAttributes()));
+    }
+    var positions = package$.MODULE$.AttributeSeq(Scala.seq(known));
+    return mapExpressions(
+            expression ->
+                expression instanceof Alias alias
+                    ? new Alias(
+                        QueryPlan.normalizeExpressions(alias.child(), positions),
+                        "",
+                        ExprId.apply(0),
+                        alias.qualifier(),
+                        Option.empty(),
+                        Scala.seq(List.of()))
+                    : QueryPlan.normalizeExpressions(expression, positions))
+        .withNewChildren(Scala.seq(List.of(child(0).canonicalized())));
+  }
+
   /** Buffers and function results are this node's own, though no child has them. */
   @Override
   public AttributeSet producedAttributes() {
-    return AttributeSet.fromAttributeSets(Scala.seq(Scala.list(expressions()).stream().map(Expression::references).toList())).filter(attribute -> !inputSet().contains(attribute));
+    return AttributeSet.fromAttributeSets(
+            Scala.seq(Scala.list(expressions()).stream().map(Expression::references).toList()))
+        .filter(attribute -> !inputSet().contains(attribute));
   }
 
   @Override
   public scala.collection.Iterator<Object> stringArgs() {
-    return Scala.<Object>seq(List.of("keys=" + grouping.mkString("[", ", ", "]"), "functions=" + functions.mkString("[", ", ", "]"))).iterator();
+    return Scala.<Object>seq(
+            List.of(
+                "keys=" + grouping.mkString("[", ", ", "]"),
+                "functions=" + functions.mkString("[", ", ", "]")))
+        .iterator();
   }
 }

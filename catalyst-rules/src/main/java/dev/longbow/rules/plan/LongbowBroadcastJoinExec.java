@@ -1,33 +1,25 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
-import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
-import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
-import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
-import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
 import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.longbow.core.operator.FilterStep;
+import dev.longbow.core.operator.JoinSpec;
+import dev.longbow.core.operator.ProjectStep;
+import dev.longbow.core.operator.SharedJoinStep;
+import dev.longbow.core.operator.Step;
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.optimizer.BuildSide;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
-import dev.longbow.core.operator.JoinSpec;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
-import dev.longbow.core.operator.ProjectStep;
 import scala.collection.immutable.Seq;
-import dev.longbow.core.operator.SharedJoinStep;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
-import java.util.UUID;
-import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 
 /** A hash join with a table that each executor builds once, from a broadcast or from files. */
 public final class LongbowBroadcastJoinExec extends HashJoinExec {
@@ -56,8 +48,6 @@ public final class LongbowBroadcastJoinExec extends HashJoinExec {
     this.source = source;
   }
 
-  
-
   @Override
   List<Step> join(JoinSpec spec, List<Step> buildKeys, boolean running) {
     String id = running ? UUID.randomUUID().toString() : "";
@@ -65,10 +55,13 @@ public final class LongbowBroadcastJoinExec extends HashJoinExec {
       return List.of(new SharedJoinStep(spec, id, () -> () -> null));
     }
     if (source == Source.FILES) {
-      return List.of(new SharedJoinStep(spec, id, LocalBuildRows.of(FusedPlan.of(built(), buildKeys))));
+      return List.of(
+          new SharedJoinStep(spec, id, LocalBuildRows.of(FusedPlan.of(built(), buildKeys))));
     }
     Broadcast<HashedRelation> relation = built().executeBroadcast();
-    Step join = new SharedJoinStep(spec, id, new BroadcastRows(relation, FusedPlan.of(built(), buildKeys).pipeline()));
+    Step join =
+        new SharedJoinStep(
+            spec, id, new BroadcastRows(relation, FusedPlan.of(built(), buildKeys).pipeline()));
     if (source == Source.BROADCAST || relation.value() instanceof EmptyHashedRelation$) {
       return List.of(join);
     }

@@ -1,17 +1,17 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.rdd.RDD;
 import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.SparkPlan;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
  * What Scala gives a case class, for columnar nodes. Spark copies a node through its one public

@@ -1,13 +1,13 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
 import dev.longbow.core.operator.ProjectStep;
-import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.longbow.core.operator.Step;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Translator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
 
 /** Several projections of each row, for grouping sets and several DISTINCT aggregates. */
 public final class LongbowExpandExec extends PipelinedExec {
@@ -23,6 +23,8 @@ public final class LongbowExpandExec extends PipelinedExec {
     Translator translator = translator(running);
     return List.of(
         new ProjectStep(
-            Scala.list(projections).stream().map(each -> Scala.list(each).stream().map(translator::translate).toList()).toList()));
+            Scala.list(projections).stream()
+                .map(each -> Scala.list(each).stream().map(translator::translate).toList())
+                .toList()));
   }
 }

@@ -1,11 +1,11 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.core.operator.Step;
 import dev.longbow.rules.translate.Columns;
 import dev.longbow.rules.translate.Conditions;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
 
 /** A filter. */
 public final class LongbowFilterExec extends PipelinedExec {

@@ -1,11 +1,10 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.rules.Scala;
+import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
-import java.util.List;
-import dev.longbow.rules.Scala;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.IndexedSeq;
 import scala.reflect.ClassTag;
 
 /**
@@ -28,7 +27,8 @@ public final class LongbowLocalBuildExec extends LongbowExec {
   @Override
   @SuppressWarnings("unchecked")
   public <T> Broadcast<T> doExecuteBroadcast() {
-    return sparkContext().broadcast((T) mode.transform(child(0).executeCollect()), ClassTag.apply(Object.class));
+    return sparkContext()
+        .broadcast((T) mode.transform(child(0).executeCollect()), ClassTag.apply(Object.class));
   }
 
   @Override

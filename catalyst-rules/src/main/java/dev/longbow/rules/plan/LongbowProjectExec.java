@@ -1,14 +1,14 @@
 package dev.longbow.rules.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import dev.longbow.core.operator.ProjectStep;
-import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.longbow.core.operator.Step;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Translator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
 
 /** A projection. */
 public final class LongbowProjectExec extends PipelinedExec {
@@ -22,6 +22,10 @@ public final class LongbowProjectExec extends PipelinedExec {
   @Override
   public List<Step> steps(boolean running) {
     Translator translator = translator(running);
-    return List.of(ProjectStep.of(Scala.list(columns).stream().map(each -> translator.translate((Expression) each)).toList()));
+    return List.of(
+        ProjectStep.of(
+            Scala.list(columns).stream()
+                .map(each -> translator.translate((Expression) each))
+                .toList()));
   }
 }

@@ -1,17 +1,17 @@
 package dev.longbow.rules.plan;
 
-import dev.longbow.rules.translate.Columns;
-import dev.longbow.rules.Scala;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.longbow.core.operator.JoinSpec;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import java.util.List;
-import scala.Option;
 import dev.longbow.core.operator.PartitionedJoinStep;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.longbow.core.operator.Step;
+import dev.longbow.rules.Scala;
+import dev.longbow.rules.translate.Columns;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** A hash join of two inputs that are partitioned alike. */
 public final class LongbowShuffledJoinExec extends HashJoinExec {
@@ -29,7 +29,9 @@ public final class LongbowShuffledJoinExec extends HashJoinExec {
 
   @Override
   List<Step> join(JoinSpec spec, List<Step> buildKeys, boolean running) {
-    return List.of(new PartitionedJoinStep(spec, Columns.typesOf(Scala.list(built().output())), buildKeys, null));
+    return List.of(
+        new PartitionedJoinStep(
+            spec, Columns.typesOf(Scala.list(built().output())), buildKeys, null));
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.core.operator.SortStep;
+import dev.longbow.core.operator.Step;
+import dev.longbow.core.vector.SortKey;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Columns;
 import java.util.List;
-import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
-import dev.longbow.core.vector.SortKey;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import dev.longbow.core.operator.SortStep;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
+import scala.collection.immutable.Seq;
 
 /** Sorts each partition. */
 public final class LongbowSortExec extends PipelinedExec {

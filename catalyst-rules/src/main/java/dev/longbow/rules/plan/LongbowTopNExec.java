@@ -1,16 +1,16 @@
 package dev.longbow.rules.plan;
 
-import dev.longbow.rules.translate.Columns;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
+import dev.longbow.core.backend.TopN;
+import dev.longbow.core.operator.Step;
+import dev.longbow.core.operator.TopNStep;
 import dev.longbow.rules.Scala;
-import scala.collection.immutable.Seq;
+import dev.longbow.rules.translate.Columns;
+import dev.longbow.rules.translate.Translator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.longbow.core.operator.Step;
-import dev.longbow.core.backend.TopN;
-import dev.longbow.core.operator.TopNStep;
-import dev.longbow.rules.translate.Translator;
+import scala.collection.immutable.Seq;
 
 /** Drops, without sorting, the rows that cannot be among the best of their group. */
 public final class LongbowTopNExec extends PipelinedExec {
@@ -20,7 +20,12 @@ public final class LongbowTopNExec extends PipelinedExec {
   private final int limit;
 
   public LongbowTopNExec(
-      Seq<Expression> groups, Seq<SortOrder> order, TopN.Ranking ranking, int limit, SparkPlan child, Shape shape) {
+      Seq<Expression> groups,
+      Seq<SortOrder> order,
+      TopN.Ranking ranking,
+      int limit,
+      SparkPlan child,
+      Shape shape) {
     super(List.of(groups, order, ranking, limit), List.of(child), shape);
     this.groups = groups;
     this.order = order;
@@ -33,7 +38,11 @@ public final class LongbowTopNExec extends PipelinedExec {
     Columns columns = new Columns(input());
     Translator translator = translator(running);
     TopN spec =
-        new TopN(columns.addKeys(Scala.list(groups), translator), columns.addOrder(Scala.list(order), translator), ranking, limit);
+        new TopN(
+            columns.addKeys(Scala.list(groups), translator),
+            columns.addOrder(Scala.list(order), translator),
+            ranking,
+            limit);
     return columns.around(new TopNStep(columns.types(), spec));
   }
 }

@@ -1,16 +1,17 @@
 package dev.longbow.rules.plan;
 
-import scala.jdk.javaapi.CollectionConverters;
+import dev.longbow.core.pipeline.Meter;
 import java.util.HashMap;
 import java.util.Map;
-import dev.longbow.core.pipeline.Meter;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.apache.spark.SparkContext;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** A node's metrics in the SQL tab. */
 record NodeMeter(Map<String, SQLMetric> metrics) implements Meter {
-  static scala.collection.immutable.Map<String, SQLMetric> create(SparkContext context, boolean canSpill) {
+  static scala.collection.immutable.Map<String, SQLMetric> create(
+      SparkContext context, boolean canSpill) {
     Map<String, SQLMetric> metrics = new HashMap<>();
     metrics.put("numOutputRows", SQLMetrics.createMetric(context, "number of output rows"));
     metrics.put("time", SQLMetrics.createNanoTimingMetric(context, "time", -1));

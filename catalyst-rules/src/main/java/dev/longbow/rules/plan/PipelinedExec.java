@@ -1,20 +1,20 @@
 package dev.longbow.rules.plan;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.List;
-import dev.longbow.core.pipeline.Pipeline;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.longbow.rules.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.longbow.core.operator.Step;
+import dev.longbow.core.pipeline.Pipeline;
+import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Translator;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A node that runs as steps of a pipeline. A chain of them runs as one, in the tasks of the topmost.
+ * A node that runs as steps of a pipeline. A chain of them runs as one, in the tasks of the
+ * topmost.
  */
 public abstract class PipelinedExec extends LongbowExec {
   private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;

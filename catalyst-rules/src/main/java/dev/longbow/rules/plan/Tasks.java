@@ -1,21 +1,21 @@
 package dev.longbow.rules.plan;
 
+import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.ForeignBatch;
-import java.util.List;
-import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.rdd.RDD;
-import dev.longbow.rules.Scala;
-import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SparkBatch;
+import dev.longbow.rules.Scala;
+import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.function.Supplier;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
@@ -41,22 +41,26 @@ final class Tasks {
         : inputs.get(0).zipPartitionsWithEvaluator(inputs.get(1), work, ClassTag.apply(type));
   }
 
-  static Supplier<@Nullable ColumnarBatch> toSpark(BatchStream batches) {
+  static Supplier<@Nullable ColumnarBatch> toSpark(
+      BatchStream batches, List<DataType> failingTypes) {
     return () -> {
       Batch batch = batches.next();
-      return batch == null ? null : new SparkBatch(batch);
+      return batch == null ? null : new SparkBatch(batch, failingTypes);
     };
   }
 
   /** The batches of any columnar node. The request reaches a scan when it opens a reader. */
-  static BatchStream fromSpark(Iterator<ColumnarBatch> batches, List<DataType> types, ScanRequest request) {
+  static BatchStream fromSpark(
+      Iterator<ColumnarBatch> batches, List<DataType> types, ScanRequest request) {
     Scratch scratch = new Scratch();
     return () -> {
       ColumnarBatch batch = request.during(() -> batches.hasNext() ? batches.next() : null);
       if (batch == null) {
         return null;
       }
-      return batch instanceof SparkBatch ours ? ours.unwrap() : new ForeignBatch(batch, types, scratch);
+      return batch instanceof SparkBatch ours
+          ? ours.unwrap()
+          : new ForeignBatch(batch, types, scratch);
     };
   }
 

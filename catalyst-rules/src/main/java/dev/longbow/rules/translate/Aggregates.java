@@ -1,46 +1,46 @@
 package dev.longbow.rules.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Add;
 import dev.longbow.core.backend.AggregateCall;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import dev.longbow.core.operator.AggregateStep;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import dev.longbow.core.backend.AggregateCall.Kind;
 import dev.longbow.core.expr.Builtin;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.If;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import dev.longbow.core.operator.AggregateStep;
+import dev.longbow.core.operator.Step;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.rules.Scala;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import dev.longbow.rules.Scala;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
-import dev.longbow.core.operator.Step;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
-import dev.longbow.core.backend.AggregateCall.Kind;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Puts Spark's aggregate functions together from the back ends' few. Buffers keep Spark's layout,
@@ -94,16 +94,16 @@ public final class Aggregates {
           : List.of(averageSum(value, FALSE, buffer.get(0)), count(inputs, when));
     }
     if (isMoment(function)) {
-      Expr value = only(when, inputs.get(0));
-      Expr count = new Expr.Case(new Expr.IsNull(value), ZERO_DOUBLE, new Expr.Literal(1d, DOUBLE));
-      return moments(List.of(count, value, ZERO_DOUBLE));
+      return moments(List.of(only(when, inputs.get(0))));
     }
     if (function instanceof First || function instanceof Last) {
       Expr value = only(when, inputs.get(0));
       Declined.unless(!value.canFail(), "first or last of a value that can fail");
-      boolean ignoreNulls = function instanceof First first ? first.ignoreNulls() : ((Last) function).ignoreNulls();
+      boolean ignoreNulls =
+          function instanceof First first ? first.ignoreNulls() : ((Last) function).ignoreNulls();
       Expr counts = when == null ? TRUE : new Expr.Coalesce(when, FALSE);
-      return merge(function, List.of(value, ignoreNulls ? new Expr.Not(new Expr.IsNull(value)) : counts));
+      return merge(
+          function, List.of(value, ignoreNulls ? new Expr.Not(new Expr.IsNull(value)) : counts));
     }
     return merge(function, inputs.stream().map(input -> only(when, input)).toList());
   }
@@ -136,9 +136,13 @@ public final class Aggregates {
       return add(function instanceof First ? Kind.FIRST : Kind.LAST, partial, buffer, null);
     }
     Kind kind = extremeKind(function);
-    Declined.unless(Storage.isKey(buffer.get(buffer.size() - 1)), function.prettyName() + " of a collated or nested value");
+    Declined.unless(
+        Storage.isKey(buffer.get(buffer.size() - 1)),
+        function.prettyName() + " of a collated or nested value");
     // Spark evaluates the value only for a row that takes the lead.
-    Declined.unless(partial.size() == 1 || !partial.get(0).canFail(), function.prettyName() + " of a value that can fail");
+    Declined.unless(
+        partial.size() == 1 || !partial.get(0).canFail(),
+        function.prettyName() + " of a value that can fail");
     return add(kind, partial, buffer, null);
   }
 
@@ -160,7 +164,8 @@ public final class Aggregates {
   }
 
   private static List<DataType> bufferTypes(AggregateFunction function) {
-    Declined.unless(function instanceof DeclarativeAggregate, "the aggregate " + function.prettyName());
+    Declined.unless(
+        function instanceof DeclarativeAggregate, "the aggregate " + function.prettyName());
     return Columns.typesOf(List.copyOf(Scala.list(function.aggBufferAttributes())));
   }
 
@@ -182,7 +187,8 @@ public final class Aggregates {
     }
     Expression counted = nullable.get(nullable.size() - 1);
     for (int i = nullable.size() - 2; i >= 0; i--) {
-      counted = new If(new IsNull(nullable.get(i)), Literal.create(null, counted.dataType()), counted);
+      counted =
+          new If(new IsNull(nullable.get(i)), Literal.create(null, counted.dataType()), counted);
     }
     return add(Kind.COUNT, List.of(only(when, counted)), List.of(LONG), null).get(0);
   }
@@ -191,7 +197,8 @@ public final class Aggregates {
     return new Expr.Coalesce(add(Kind.SUM, List.of(partial), List.of(LONG), null).get(0), ZERO);
   }
 
-  private List<Expr> sum(AggregateFunction function, Expr value, Expr overflowed, List<DataType> buffer) {
+  private List<Expr> sum(
+      AggregateFunction function, Expr value, Expr overflowed, List<DataType> buffer) {
     if (buffer.get(0) instanceof DecimalType type) {
       List<Expr> total = decimalSum(value, overflowed, type);
       Expr isEmpty = new Expr.And(new Expr.IsNull(total.get(0)), new Expr.Not(total.get(1)));
@@ -209,7 +216,8 @@ public final class Aggregates {
       return null;
     }
     Expression overflowing =
-        add.withNewChildren(Scala.seq(List.of(Literal.create(Long.MAX_VALUE, LONG), Literal.create(1L, LONG))));
+        add.withNewChildren(
+            Scala.seq(List.of(Literal.create(Long.MAX_VALUE, LONG), Literal.create(1L, LONG))));
     return () -> {
       try {
         return new IllegalStateException("Spark's sum overflowed to " + overflowing.eval(null));
@@ -226,12 +234,14 @@ public final class Aggregates {
   }
 
   private List<Expr> decimalSum(Expr value, Expr overflowed, DecimalType type) {
-    return add(Kind.DECIMAL_SUM, List.of(value, overflowed), List.of(type, DataTypes.BooleanType), null);
+    return add(
+        Kind.DECIMAL_SUM, List.of(value, overflowed), List.of(type, DataTypes.BooleanType), null);
   }
 
   private static Expr zeroUnlessOverflowed(List<Expr> total, DecimalType type) {
     Expr zero = new Expr.Literal(Decimal.createUnsafe(0, type.precision(), type.scale()), type);
-    return new Expr.Case(total.get(1), new Expr.Literal(null, type), new Expr.Coalesce(total.get(0), zero));
+    return new Expr.Case(
+        total.get(1), new Expr.Literal(null, type), new Expr.Coalesce(total.get(0), zero));
   }
 
   private List<Expr> moments(List<Expr> partial) {
@@ -240,21 +250,37 @@ public final class Aggregates {
   }
 
   /** Adds a call unless the same is there, and returns its output columns. */
-  private List<Expr> add(Kind kind, List<Expr> inputs, List<DataType> outputs, AggregateCall.@Nullable Failure overflow) {
-    AggregateCall call = new AggregateCall(kind, inputs.stream().map(arguments::add).toList(), outputs, overflow);
+  private List<Expr> add(
+      Kind kind,
+      List<Expr> inputs,
+      List<DataType> outputs,
+      AggregateCall.@Nullable Failure overflow) {
+    AggregateCall call =
+        new AggregateCall(kind, inputs.stream().map(arguments::add).toList(), outputs, overflow);
     if (!calls.contains(call)) {
       calls.add(call);
       for (int i = 0; i < outputs.size(); i++) {
         unreduced.add(ofOneRow(call, i));
       }
     }
-    int first = keys.size() + calls.subList(0, calls.indexOf(call)).stream().mapToInt(each -> each.outputs().size()).sum();
-    return IntStream.range(0, outputs.size()).<Expr>mapToObj(i -> new Expr.Column(first + i, outputs.get(i))).toList();
+    int first =
+        keys.size()
+            + calls.subList(0, calls.indexOf(call)).stream()
+                .mapToInt(each -> each.outputs().size())
+                .sum();
+    return IntStream.range(0, outputs.size())
+        .<Expr>mapToObj(i -> new Expr.Column(first + i, outputs.get(i)))
+        .toList();
   }
 
   private Expr ofOneRow(AggregateCall call, int output) {
     if (call.arguments().isEmpty()) {
       return ONE;
+    }
+    if (call.kind() == Kind.MOMENTS && call.arguments().size() == 1) {
+      Expr mean = argument(call.arguments().get(0));
+      Expr count = new Expr.Case(new Expr.IsNull(mean), ZERO_DOUBLE, new Expr.Literal(1d, DOUBLE));
+      return List.of(count, mean, ZERO_DOUBLE).get(output);
     }
     Expr value = argument(call.arguments().get(output));
     if (call.kind() == Kind.COUNT) {

@@ -1,21 +1,17 @@
 package dev.longbow.rules.translate;
 
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.expr.Expr;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import dev.longbow.core.operator.ProjectStep;
-import dev.longbow.core.vector.SortKey;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import dev.longbow.core.operator.Step;
+import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.vector.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.types.DataType;
 
 /** The columns of a projection that is being put together for an operator's keys or arguments. */
 public final class Columns {
@@ -31,7 +27,8 @@ public final class Columns {
   public static List<DataType> typesOf(List<Attribute> attributes) {
     for (Attribute attribute : attributes) {
       if (!Storage.holds(attribute.dataType())) {
-        throw new Declined("the column " + attribute.name() + " of type " + attribute.dataType().catalogString());
+        throw new Declined(
+            "the column " + attribute.name() + " of type " + attribute.dataType().catalogString());
       }
     }
     return attributes.stream().map(Attribute::dataType).toList();
@@ -71,7 +68,9 @@ public final class Columns {
 
   /** The projection, if anything was added. */
   public List<Step> steps() {
-    return columns.size() == input.size() ? List.of() : List.of(ProjectStep.of(List.copyOf(columns)));
+    return columns.size() == input.size()
+        ? List.of()
+        : List.of(ProjectStep.of(List.copyOf(columns)));
   }
 
   /** Runs a step on these columns and drops the added ones again, keeping any that it appends. */

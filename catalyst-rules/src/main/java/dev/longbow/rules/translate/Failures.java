@@ -1,10 +1,6 @@
 package dev.longbow.rules.translate;
 
-import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
-import org.apache.spark.sql.catalyst.expressions.Month;
-import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.catalyst.expressions.Year;
-import org.apache.spark.sql.catalyst.expressions.Length;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -21,20 +17,14 @@ import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.Contains;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
-import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
 import org.apache.spark.sql.catalyst.expressions.DayOfWeek;
 import org.apache.spark.sql.catalyst.expressions.DayOfYear;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
@@ -49,6 +39,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.Least;
+import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Like;
@@ -56,13 +47,13 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Minute;
+import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Quarter;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.ShiftLeft;
 import org.apache.spark.sql.catalyst.expressions.ShiftRight;
 import org.apache.spark.sql.catalyst.expressions.Sqrt;
@@ -70,32 +61,86 @@ import org.apache.spark.sql.catalyst.expressions.StartsWith;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
 import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
-import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.expressions.Year;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampType;
 
 /** Tells which expressions can throw. Any that is not known here is taken to. */
 final class Failures {
   private static final Set<Class<?>> TOTAL =
       Set.of(
-          Literal.class, AttributeReference.class, BoundReference.class, Alias.class,
-          And.class, Or.class, Not.class, IsNull.class, IsNotNull.class, IsNaN.class,
-          In.class, InSet.class, If.class, CaseWhen.class, Coalesce.class, Least.class, Greatest.class,
-          EqualTo.class, EqualNullSafe.class, LessThan.class, LessThanOrEqual.class,
-          GreaterThan.class, GreaterThanOrEqual.class, StartsWith.class, EndsWith.class, Contains.class,
-          Upper.class, Lower.class, Length.class, Concat.class, Substring.class,
-          StringTrim.class, StringTrimLeft.class, StringTrimRight.class,
-          Year.class, Month.class, Quarter.class, DayOfMonth.class, DayOfWeek.class, DayOfYear.class,
-          DateDiff.class, Hour.class, Minute.class, Sqrt.class,
-          BitwiseAnd.class, BitwiseOr.class, BitwiseXor.class, ShiftRight.class, ShiftLeft.class,
-          GetStructField.class, CreateNamedStruct.class, UnscaledValue.class,
-          XxHash64.class, Murmur3Hash.class, BloomFilterMightContain.class,
-          NormalizeNaNAndZero.class, KnownFloatingPointNormalized.class, KnownNotNull.class);
+          Literal.class,
+          AttributeReference.class,
+          BoundReference.class,
+          Alias.class,
+          And.class,
+          Or.class,
+          Not.class,
+          IsNull.class,
+          IsNotNull.class,
+          IsNaN.class,
+          In.class,
+          InSet.class,
+          If.class,
+          CaseWhen.class,
+          Coalesce.class,
+          Least.class,
+          Greatest.class,
+          EqualTo.class,
+          EqualNullSafe.class,
+          LessThan.class,
+          LessThanOrEqual.class,
+          GreaterThan.class,
+          GreaterThanOrEqual.class,
+          StartsWith.class,
+          EndsWith.class,
+          Contains.class,
+          Upper.class,
+          Lower.class,
+          Length.class,
+          Concat.class,
+          Substring.class,
+          StringTrim.class,
+          StringTrimLeft.class,
+          StringTrimRight.class,
+          Year.class,
+          Month.class,
+          Quarter.class,
+          DayOfMonth.class,
+          DayOfWeek.class,
+          DayOfYear.class,
+          DateDiff.class,
+          Hour.class,
+          Minute.class,
+          Sqrt.class,
+          BitwiseAnd.class,
+          BitwiseOr.class,
+          BitwiseXor.class,
+          ShiftRight.class,
+          ShiftLeft.class,
+          GetStructField.class,
+          CreateNamedStruct.class,
+          UnscaledValue.class,
+          XxHash64.class,
+          Murmur3Hash.class,
+          BloomFilterMightContain.class,
+          NormalizeNaNAndZero.class,
+          KnownFloatingPointNormalized.class,
+          KnownNotNull.class);
 
   private Failures() {}
 
@@ -109,11 +154,15 @@ final class Failures {
       DataType from = cast.child().dataType();
       boolean plain = isNumber(from) && isNumber(cast.dataType());
       return plain
-          ? cast.ansiEnabled() && !Cast.canUpCast(from, cast.dataType()) && !isFloat(cast.dataType())
+          ? cast.ansiEnabled()
+              && !Cast.canUpCast(from, cast.dataType())
+              && !isFloat(cast.dataType())
           : !(cast.dataType() instanceof StringType
               || (from instanceof TimestampType && cast.dataType() instanceof DateType));
     }
-    if (node instanceof BinaryArithmetic arithmetic && isNumber(node.dataType()) && !TOTAL.contains(node.getClass())) {
+    if (node instanceof BinaryArithmetic arithmetic
+        && isNumber(node.dataType())
+        && !TOTAL.contains(node.getClass())) {
       return arithmetic.failOnError() && (canOverflow(arithmetic) || canDivideByZero(arithmetic));
     }
     if (node instanceof UnaryMinus minus && isNumber(node.dataType())) {

@@ -1,33 +1,35 @@
 package dev.longbow.rules.translate;
 
+import dev.longbow.core.expr.Builtin;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Storage;
+import dev.longbow.rules.Scala;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
-import java.util.ArrayList;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import dev.longbow.core.expr.Builtin;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInSum;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Contains;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import dev.longbow.core.expr.Expr;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import java.util.HashMap;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
@@ -36,34 +38,31 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Like;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
-import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
-import dev.longbow.rules.Scala;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
-import dev.longbow.core.vector.Storage;
 import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
-import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Year;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Catalyst expressions into {@link Expr}. What no kernel knows becomes a call of Spark's own
@@ -98,7 +97,13 @@ public final class Translator {
           MakeDecimal.class, Builtin.REINTERPRET,
           NormalizeNaNAndZero.class, Builtin.NORMALIZE);
   private static final Map<Class<?>, Builtin> ON_DATES =
-      Map.of(Year.class, Builtin.YEAR, Month.class, Builtin.MONTH, DayOfMonth.class, Builtin.DAY_OF_MONTH);
+      Map.of(
+          Year.class,
+          Builtin.YEAR,
+          Month.class,
+          Builtin.MONTH,
+          DayOfMonth.class,
+          Builtin.DAY_OF_MONTH);
 
   private final Map<ExprId, Expr> bindings = new HashMap<>();
   private final boolean subqueriesRan;
@@ -141,7 +146,7 @@ public final class Translator {
   private static void check(Expression node) {
     boolean external =
         node instanceof UserDefinedExpression
-            || node instanceof Unevaluable && !(node instanceof AttributeReference)
+            || (node instanceof Unevaluable && !(node instanceof AttributeReference))
             || (node instanceof PlanExpression<?> && !(node instanceof ScalarSubquery))
             || node instanceof Nondeterministic
             || node.dataType() instanceof ObjectType;
@@ -211,7 +216,10 @@ public final class Translator {
     }
     int count = children.size();
     if ((node instanceof If || node instanceof CaseWhen) && count <= 2 * MAX_BRANCHES) {
-      Expr result = count % 2 == 1 ? convert(children.get(count - 1)) : new Expr.Literal(null, node.dataType());
+      Expr result =
+          count % 2 == 1
+              ? convert(children.get(count - 1))
+              : new Expr.Literal(null, node.dataType());
       for (int i = count / 2 * 2 - 2; i >= 0; i -= 2) {
         result = new Expr.Case(convert(children.get(i)), convert(children.get(i + 1)), result);
       }
@@ -224,7 +232,8 @@ public final class Translator {
       }
       return result;
     }
-    if (node instanceof CheckOverflowInSum check && check.child() instanceof AttributeReference
+    if (node instanceof CheckOverflowInSum check
+        && check.child() instanceof AttributeReference
         && check.child().dataType().equals(node.dataType())) {
       // A sum that overflowed is null already.
       Expr sum = convert(check.child());
@@ -262,7 +271,9 @@ public final class Translator {
       return in(first, Scala.list(set.hset().toList()));
     }
     Expr.Position position = POSITIONS.get(node.getClass());
-    if (position != null && rest.get(0) instanceof Literal literal && literal.value() instanceof UTF8String part) {
+    if (position != null
+        && rest.get(0) instanceof Literal literal
+        && literal.value() instanceof UTF8String part) {
       return new Expr.Contains(convert(first), part, position);
     }
     return null;
@@ -274,7 +285,9 @@ public final class Translator {
       return null;
     }
     Expr in = new Expr.In(convert(operand), values);
-    return values.size() == candidates.size() ? in : new Expr.Or(in, new Expr.Literal(null, DataTypes.BooleanType));
+    return values.size() == candidates.size()
+        ? in
+        : new Expr.Or(in, new Expr.Literal(null, DataTypes.BooleanType));
   }
 
   private @Nullable Expr call(Expression node, List<Expression> children) {
@@ -284,7 +297,10 @@ public final class Translator {
     }
     List<Expression> parameters = new ArrayList<>();
     for (Expression child : children) {
-      parameters.add(child instanceof Literal ? child : new BoundReference(parameters.size(), child.dataType(), true));
+      parameters.add(
+          child instanceof Literal
+              ? child
+              : new BoundReference(parameters.size(), child.dataType(), true));
     }
     return new Expr.Call(
         builtin,
@@ -295,11 +311,14 @@ public final class Translator {
   }
 
   private static @Nullable Builtin builtin(Expression node, List<Expression> children) {
-    if (Failures.isNumber(node.dataType()) && children.stream().allMatch(child -> Failures.isNumber(child.dataType()))) {
+    if (Failures.isNumber(node.dataType())
+        && children.stream().allMatch(child -> Failures.isNumber(child.dataType()))) {
       // Spark looks at a divisor first, and may then skip the dividend.
       boolean divides = node instanceof Divide || node instanceof Remainder;
       boolean unusual =
-          (divides && Failures.anywhereIn(children.get(0)) && !(children.get(1) instanceof Literal))
+          (divides
+                  && !(children.get(1) instanceof Literal)
+                  && children.stream().anyMatch(Failures::anywhereIn))
               || (node instanceof Remainder && node.dataType() instanceof DecimalType)
               || (node instanceof MakeDecimal && Storage.of(node.dataType()) != Storage.LONG);
       return unusual ? null : ON_NUMBERS.get(node.getClass());
@@ -322,7 +341,7 @@ public final class Translator {
         Builtin.OPAQUE,
         inputs.stream().map(this::convert).toList(),
         node.dataType(),
-        new SparkFunction(bound),
+        SparkFunction.over(Columns.typesOf(inputs), bound),
         Failures.anywhereIn(node));
   }
 

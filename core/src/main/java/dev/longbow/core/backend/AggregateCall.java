@@ -50,7 +50,8 @@ public record AggregateCall(
     MAX_BY,
     /**
      * Doubles (n, mean, m2) to the same three, merged row by row as Spark's CentralMomentAgg merges
-     * buffers, from (0, 0, 0). Rows with a null mean are passed over.
+     * buffers, from (0, 0, 0). Rows with a null mean are passed over. Or one double to the three,
+     * by the steps of its update, which round differently.
      */
     MOMENTS
   }

@@ -1,24 +1,24 @@
 package dev.longbow.core.frame;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.ListVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link FrameWriter} wrote. */
 public final class FrameReader {

@@ -1,22 +1,22 @@
 package dev.longbow.core.frame;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.longbow.core.vector.BytesVector;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.ListVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a batch into the bytes that are shuffled or spilled. Integers are stored as distances from

@@ -1,31 +1,32 @@
 package dev.longbow.core.memory;
 
-import java.util.ArrayList;
+import dev.longbow.core.frame.FrameReader;
+import dev.longbow.core.frame.FrameWriter;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.Picker;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Sizes;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import org.apache.spark.sql.types.DataType;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.nio.file.Files;
-import dev.longbow.core.frame.FrameReader;
-import dev.longbow.core.frame.FrameWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.apache.commons.io.IOUtils;
-import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import dev.longbow.core.vector.Picker;
-import dev.longbow.core.vector.Scratch;
-import org.apache.spark.SparkEnv;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.IOUtils;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Batches set aside in Spark's local directories, encrypted where Spark's own spills are. */
 public final class SpillFile implements AutoCloseable {
@@ -39,6 +40,7 @@ public final class SpillFile implements AutoCloseable {
   private @Nullable DataOutputStream out;
   private long frames;
   private long rows;
+  private long largestBatchBytes;
 
   /** The callback gets the bytes of each write. */
   public SpillFile(List<DataType> types, LongConsumer onWrite) {
@@ -48,6 +50,10 @@ public final class SpillFile implements AutoCloseable {
 
   public long rows() {
     return rows;
+  }
+
+  public long largestBatchBytes() {
+    return largestBatchBytes;
   }
 
   /** Appends a batch, using an encoder that files may share. */
@@ -60,7 +66,9 @@ public final class SpillFile implements AutoCloseable {
       }
       Picker picker = new Picker();
       for (int start = 0; start < batch.rows(); start += MAX_FRAME_ROWS) {
-        encoder.encode(picker.slice(batch, start, Math.min(MAX_FRAME_ROWS, batch.rows() - start)), 0);
+        Batch part = picker.slice(batch, start, Math.min(MAX_FRAME_ROWS, batch.rows() - start));
+        largestBatchBytes = Math.max(largestBatchBytes, Sizes.asRows(part));
+        encoder.encode(part, 0);
         out.writeInt(encoder.length());
         out.write(encoder.bytes(), 0, encoder.length());
         onWrite.accept(encoder.length());

@@ -2,16 +2,16 @@ package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
 import dev.longbow.core.backend.AggregateCall;
-import java.util.ArrayList;
 import dev.longbow.core.backend.Backend;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.memory.Reservation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows. The output is the keys, then each call's outputs.
@@ -96,6 +96,7 @@ public record AggregateStep(
               call.overflow()));
       column = end;
     }
-    return new AggregateStep(output(), IntStream.range(0, keys.size()).boxed().toList(), merging, null);
+    return new AggregateStep(
+        output(), IntStream.range(0, keys.size()).boxed().toList(), merging, null);
   }
 }

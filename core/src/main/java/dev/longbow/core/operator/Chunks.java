@@ -1,16 +1,16 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import java.util.function.Function;
+import dev.longbow.core.memory.Reservation;
+import dev.longbow.core.vector.BatchStream;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.memory.Reservation;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Ways to chain streams. None of them closes anything; an {@link OperatorContext} does. */
 public final class Chunks {

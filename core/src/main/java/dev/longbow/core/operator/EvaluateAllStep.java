@@ -1,9 +1,9 @@
 package dev.longbow.core.operator;
 
-import dev.longbow.core.vector.Batch;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
+import dev.longbow.core.vector.Batch;
 import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /** Computes every deferred column for every row, to raise the errors that Spark raises there. */
 public record EvaluateAllStep(List<DataType> output) implements Step {

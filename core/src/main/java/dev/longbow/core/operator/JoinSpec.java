@@ -1,13 +1,13 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Backend;
+import dev.longbow.core.expr.Expr;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import dev.longbow.core.expr.Expr;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import java.util.stream.Stream;
 
 /**
  * A hash join of any type, as the kinds of row that it emits. With pairs, the output is the probe
@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  *
  * @param condition over the probe columns and then the build columns
  */
-public record JoinSpec(
-    Side probe, Side build, @Nullable Expr condition, boolean emitsPairs) implements Serializable {
+public record JoinSpec(Side probe, Side build, @Nullable Expr condition, boolean emitsPairs)
+    implements Serializable {
 
   /** Which of a side's rows are emitted on their own. */
   public enum Keep {

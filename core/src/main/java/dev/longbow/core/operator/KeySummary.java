@@ -1,16 +1,16 @@
 package dev.longbow.core.operator;
 
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a build side's key, in a form that a scan can skip by. */
 public final class KeySummary {
@@ -50,7 +50,10 @@ public final class KeySummary {
       Vector values = listed.build();
       return new Expr.In(
           column,
-          IntStream.range(0, values.size()).mapToObj(values::value).filter(Objects::nonNull).toList());
+          IntStream.range(0, values.size())
+              .mapToObj(values::value)
+              .filter(Objects::nonNull)
+              .toList());
     }
     if (min > max) {
       return null;

@@ -1,20 +1,20 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
+import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.memory.Reservation;
+import dev.longbow.core.memory.SpillFile;
+import dev.longbow.core.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.BatchStream;
-import dev.longbow.core.backend.ChunkStream;
 import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.arrow.util.AutoCloseables;
-import dev.longbow.core.memory.Reservation;
 import java.util.Set;
-import dev.longbow.core.memory.SpillFile;
+import org.apache.arrow.util.AutoCloseables;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.types.DataType;
 
 /** What one operator has while its task runs. All that it owns is closed when the task ends. */
 public final class OperatorContext implements AutoCloseable {

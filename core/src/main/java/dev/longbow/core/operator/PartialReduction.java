@@ -3,9 +3,9 @@ package dev.longbow.core.operator;
 import dev.longbow.core.backend.Accumulator;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.memory.Reservation;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a kernel whose result a later operator reduces again, so it never spills. When it is full it

@@ -1,23 +1,23 @@
 package dev.longbow.core.operator;
 
-import java.util.ArrayList;
 import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.memory.Reservation;
+import dev.longbow.core.memory.SpillFile;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.IntVector;
+import dev.longbow.core.vector.Scratch;
+import dev.longbow.core.vector.Vector;
+import java.util.ArrayList;
 import java.util.BitSet;
-import dev.longbow.core.backend.ChunkStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import java.util.stream.IntStream;
-import dev.longbow.core.vector.IntVector;
-import dev.longbow.core.backend.JoinTable;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.longbow.core.memory.Reservation;
-import dev.longbow.core.vector.Scratch;
-import dev.longbow.core.memory.SpillFile;
-import dev.longbow.core.vector.Vector;
 
 /**
  * Joins a partition with the same partition of another input. A build side that does not fit is
@@ -28,7 +28,9 @@ import dev.longbow.core.vector.Vector;
  * @param buildKeys add its computed keys
  * @param build the other input, which only a task can supply
  */
-public record PartitionedJoinStep(JoinSpec spec, List<DataType> buildInput, List<Step> buildKeys, @Nullable BatchStream build) implements Step {
+public record PartitionedJoinStep(
+    JoinSpec spec, List<DataType> buildInput, List<Step> buildKeys, @Nullable BatchStream build)
+    implements Step {
   private static final int MAX_DEPTH = 4;
 
   public Step reading(@Nullable BatchStream rows) {
@@ -60,7 +62,8 @@ public record PartitionedJoinStep(JoinSpec spec, List<DataType> buildInput, List
     return Chunks.lazy(() -> join(keyed, probe, context, 0));
   }
 
-  private ChunkStream join(ChunkStream rows, ChunkStream probe, OperatorContext context, int depth) {
+  private ChunkStream join(
+      ChunkStream rows, ChunkStream probe, OperatorContext context, int depth) {
     Reservation memory = context.reserve();
     JoinTable.Builder builder = newBuilder(context);
     if (Chunks.fill(builder, rows, memory)) {
@@ -79,7 +82,11 @@ public record PartitionedJoinStep(JoinSpec spec, List<DataType> buildInput, List
           ChunkStream joined =
               depth == MAX_DEPTH || builds.get(i).rows() > total * 3 / 4
                   ? new Pieces(part, probeFile, context).join()
-                  : join(part, context.load(probeFile.read(), spec.probe().types()), context, depth + 1);
+                  : join(
+                      part,
+                      context.load(probeFile.read(), spec.probe().types()),
+                      context,
+                      depth + 1);
           return context.releasing(joined, builds.get(i), probeFile);
         });
   }
@@ -141,7 +148,10 @@ public record PartitionedJoinStep(JoinSpec spec, List<DataType> buildInput, List
                 return spec.emitsPairs() ? prober.pairs(chunk, false) : Chunks.EMPTY;
               });
       return context.releasing(
-          Chunks.concat(pairs, () -> Probing.buildRows(spec, prober, context)), prober, table, memory);
+          Chunks.concat(pairs, () -> Probing.buildRows(spec, prober, context)),
+          prober,
+          table,
+          memory);
     }
 
     private void remember(Vector flags) {

@@ -1,12 +1,12 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.core.backend.Evaluator;
-import dev.longbow.core.expr.Expr;
 import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.expr.Expr;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
 
 /** A join against a table that is in memory. */
 final class Probing {
@@ -35,7 +35,8 @@ final class Probing {
 
   static JoinTable.Prober prober(JoinSpec spec, JoinTable table, OperatorContext context) {
     boolean marks = spec.build().keep() != JoinSpec.Keep.NONE;
-    return context.own(table.prober(spec.probe().types(), spec.probe().keys(), spec.condition(), marks));
+    return context.own(
+        table.prober(spec.probe().types(), spec.probe().keys(), spec.condition(), marks));
   }
 
   /** Pulls all chunks for the marks that they leave, and yields none. */

@@ -2,11 +2,11 @@ package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Backend;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.backend.Evaluator;
 import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
 
 /** Computes columns: one output row for each input row and each list of expressions. */
 public record ProjectStep(List<List<Expr>> projections) implements Step {
@@ -16,7 +16,9 @@ public record ProjectStep(List<List<Expr>> projections) implements Step {
 
   /** A reference to each column of the given types. */
   public static List<Expr> columns(List<DataType> types) {
-    return IntStream.range(0, types.size()).<Expr>mapToObj(i -> new Expr.Column(i, types.get(i))).toList();
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(i -> new Expr.Column(i, types.get(i)))
+        .toList();
   }
 
   @Override
@@ -46,9 +48,7 @@ public record ProjectStep(List<List<Expr>> projections) implements Step {
 
   @Override
   public int origin(int column) {
-    return projections.size() == 1
-            
-            && projections.get(0).get(column) instanceof Expr.Column source
+    return projections.size() == 1 && projections.get(0).get(column) instanceof Expr.Column source
         ? source.ordinal()
         : -1;
   }

@@ -1,23 +1,23 @@
 package dev.longbow.core.operator;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.backend.TopN;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
-import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.HashMap;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
-import java.util.Map;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SortKey;
-import java.util.stream.Stream;
-import dev.longbow.core.backend.TopN;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Adds ranks to rows that come sorted by group and then by order. */
 public record RankStep(
@@ -26,7 +26,8 @@ public record RankStep(
 
   @Override
   public List<DataType> output() {
-    return Stream.concat(input.stream(), rankings.stream().map(each -> DataTypes.IntegerType)).toList();
+    return Stream.concat(input.stream(), rankings.stream().map(each -> DataTypes.IntegerType))
+        .toList();
   }
 
   @Override
@@ -111,7 +112,8 @@ public record RankStep(
     }
 
     private void keepLast(Batch batch, int column) {
-      VectorBuilder last = previous.computeIfAbsent(column, i -> new VectorBuilder(step.input.get(i)));
+      VectorBuilder last =
+          previous.computeIfAbsent(column, i -> new VectorBuilder(step.input.get(i)));
       last.clear();
       last.append(batch.column(column), batch.rows() - 1, 1);
     }

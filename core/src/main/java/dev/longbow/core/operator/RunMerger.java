@@ -1,18 +1,18 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
-import java.util.ArrayList;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.longbow.core.memory.SpillFile;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.SortKey;
-import dev.longbow.core.memory.SpillFile;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted runs a round at a time. Of the batches at hand, one ends first; the rows up to that

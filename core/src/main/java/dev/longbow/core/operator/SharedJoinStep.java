@@ -1,12 +1,11 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.expr.Expr;
-import java.util.List;
+import dev.longbow.core.vector.BatchStream;
 import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Joins with a build side that every task sees whole, in the probe's order.

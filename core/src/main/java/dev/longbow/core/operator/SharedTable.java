@@ -1,24 +1,24 @@
 package dev.longbow.core.operator;
 
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
 import dev.longbow.core.backend.JoinTable;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.apache.spark.SparkEnv;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.memory.MemoryManager;
 import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.storage.TempLocalBlockId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A join table that is built once in an executor and used by all its tasks. Like a broadcast, it
@@ -75,7 +75,8 @@ public final class SharedTable {
 
   private static SharedTable hold(SharedJoinStep join, OperatorContext context) {
     synchronized (HELD) {
-      SharedTable shared = HELD.computeIfAbsent(join.id() + context.backend().name(), SharedTable::new);
+      SharedTable shared =
+          HELD.computeIfAbsent(join.id() + context.backend().name(), SharedTable::new);
       shared.users++;
       context.<AutoCloseable>own(() -> LATER.execute(shared::letGo));
       return shared;
@@ -141,7 +142,8 @@ public final class SharedTable {
   /** Spark keeps a broadcast relation in use even when storage is full, and so does this. */
   private static Runnable reserveStorage(long bytes) {
     MemoryManager memory = SparkEnv.get().memoryManager();
-    return memory.acquireStorageMemory(new TempLocalBlockId(UUID.randomUUID()), bytes, MemoryMode.ON_HEAP)
+    return memory.acquireStorageMemory(
+            new TempLocalBlockId(UUID.randomUUID()), bytes, MemoryMode.ON_HEAP)
         ? () -> memory.releaseStorageMemory(bytes, MemoryMode.ON_HEAP)
         : () -> {};
   }

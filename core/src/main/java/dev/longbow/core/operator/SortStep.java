@@ -1,16 +1,16 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
-import java.util.ArrayList;
+import dev.longbow.core.backend.ChunkStream;
+import dev.longbow.core.frame.FrameWriter;
+import dev.longbow.core.memory.Reservation;
+import dev.longbow.core.memory.SpillFile;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
-import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.frame.FrameWriter;
-import java.util.List;
-import dev.longbow.core.memory.Reservation;
 import dev.longbow.core.vector.SortKey;
-import dev.longbow.core.memory.SpillFile;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /** A stable sort of any size: what does not fit in memory is spilled in runs and merged. */
 public record SortStep(List<DataType> output, List<SortKey> order) implements Step {
@@ -24,6 +24,7 @@ public record SortStep(List<DataType> output, List<SortKey> order) implements St
   private ChunkStream sort(ChunkStream input, OperatorContext context) {
     Reservation memory = context.reserve();
     List<SpillFile> runs = new ArrayList<>();
+    long budget = 0;
     boolean ended = false;
     while (!ended) {
       Accumulator sorter = context.own(context.backend().sorter(output, order));
@@ -31,18 +32,21 @@ public record SortStep(List<DataType> output, List<SortKey> order) implements St
       if (ended && runs.isEmpty()) {
         return context.releasing(context.drain(sorter), memory);
       }
+      budget = Math.max(budget, sorter.sizeInBytes());
       runs.add(spill(context.drain(sorter), context));
     }
-    context.release(memory);
-    while (runs.size() > MAX_RUNS_MERGED) {
+    // Merging holds each run's batch as read, as cut, and inside a sorter.
+    long perRun = 3 * runs.stream().mapToLong(SpillFile::largestBatchBytes).max().orElseThrow();
+    int width = (int) Math.max(2, Math.min(MAX_RUNS_MERGED, budget / (perRun + 1)));
+    while (runs.size() > width) {
       List<SpillFile> longer = new ArrayList<>();
-      for (int first = 0; first < runs.size(); first += MAX_RUNS_MERGED) {
-        List<SpillFile> some = runs.subList(first, Math.min(runs.size(), first + MAX_RUNS_MERGED));
+      for (int first = 0; first < runs.size(); first += width) {
+        List<SpillFile> some = runs.subList(first, Math.min(runs.size(), first + width));
         longer.add(spill(RunMerger.merge(this, some, context), context));
       }
       runs = longer;
     }
-    return RunMerger.merge(this, runs, context);
+    return context.releasing(RunMerger.merge(this, runs, context), memory);
   }
 
   private SpillFile spill(ChunkStream sorted, OperatorContext context) {

@@ -1,15 +1,15 @@
 package dev.longbow.core.operator;
 
-import dev.longbow.core.vector.Batch;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.frame.FrameWriter;
-import dev.longbow.core.partition.HashPartitioner;
-import java.util.List;
-import dev.longbow.core.partition.Partitioner;
 import dev.longbow.core.memory.SpillFile;
+import dev.longbow.core.partition.HashPartitioner;
+import dev.longbow.core.partition.Partitioner;
 import dev.longbow.core.partition.Splitter;
+import dev.longbow.core.vector.Batch;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
 
 /** Rows spread over spill files by the hash of their keys, to be worked on a file at a time. */
 final class SpillPartitions {

@@ -2,9 +2,9 @@ package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Backend;
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /** One relational operator, described on the driver and run in tasks on any back end. */
 public interface Step extends Serializable {
@@ -23,8 +23,8 @@ public interface Step extends Serializable {
   ChunkStream open(ChunkStream input, OperatorContext context);
 
   /**
-   * The input column that an output column repeats, if leaving out input rows does nothing but leave
-   * out the output rows made from them. Negative otherwise.
+   * The input column that an output column repeats, if leaving out input rows does nothing but
+   * leave out the output rows made from them. Negative otherwise.
    */
   default int origin(int column) {
     return -1;

@@ -1,9 +1,9 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.ChunkStream;
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
 import dev.longbow.core.backend.TopN;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Drops rows that cannot be among their group's best. It keeps more than the best when memory is

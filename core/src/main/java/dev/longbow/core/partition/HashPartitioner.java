@@ -1,16 +1,16 @@
 package dev.longbow.core.partition;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BytesVector;
 import dev.longbow.core.vector.DictionaryVector;
-import org.apache.spark.sql.types.FloatType;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
 import dev.longbow.core.vector.LongVector;
-import org.apache.spark.unsafe.Platform;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /**

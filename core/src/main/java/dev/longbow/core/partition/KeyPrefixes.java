@@ -1,7 +1,6 @@
 package dev.longbow.core.partition;
 
 import dev.longbow.core.vector.BytesVector;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.vector.DoubleVector;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
@@ -11,6 +10,7 @@ import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.Words;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Order-preserving longs for the values of a sort key. Different prefixes decide a comparison;
@@ -63,7 +63,7 @@ final class KeyPrefixes {
     int[] offsets = text.offsets();
     for (int row = 0; row < text.size(); row++) {
       int length = offsets[row + 1] - offsets[row];
-      long mask = (1L << 8 * Math.min(length, PREFIX_BYTES)) - 1;
+      long mask = (1L << (8 * Math.min(length, PREFIX_BYTES))) - 1;
       long head = Long.reverseBytes(Words.getLong(text.data(), offsets[row]) & mask);
       prefixes[row] = (head | Math.min(length, PREFIX_BYTES + 1)) ^ Long.MIN_VALUE;
     }

@@ -1,16 +1,16 @@
 package dev.longbow.core.partition;
 
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.frame.FrameReader;
 import dev.longbow.core.frame.FrameWriter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each row to the first partition whose upper bound is not below it. */
 public final class RangePartitioner implements Partitioner {

@@ -1,25 +1,24 @@
 package dev.longbow.core.partition;
 
-import dev.longbow.core.vector.Words;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
-import java.util.Collections;
-import java.util.Comparator;
-import org.apache.spark.sql.types.DataType;
 import dev.longbow.core.frame.FrameReader;
 import dev.longbow.core.frame.FrameWriter;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.RowBuffer;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.Scratch;
-import java.io.Serializable;
 import dev.longbow.core.vector.SortKey;
-import java.util.SplittableRandom;
 import dev.longbow.core.vector.Vector;
+import dev.longbow.core.vector.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Sort keys drawn evenly from each input partition. A sample is plain bytes, which any of Spark's
@@ -27,6 +26,7 @@ import dev.longbow.core.vector.Vector;
  */
 public final class RangeSample {
   private RangeSample() {}
+
   /** Draws about {@code size} rows, if there are as many, and at most twice that. */
   public static byte[] draw(
       BatchStream input, List<SortKey> order, List<DataType> keyTypes, int size, long seed) {

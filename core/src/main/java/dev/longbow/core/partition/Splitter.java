@@ -1,18 +1,18 @@
 package dev.longbow.core.partition;
 
-import java.util.Arrays;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import dev.longbow.core.vector.IntVector;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.RowBuffer;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Sizes;
 import dev.longbow.core.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Regroups a stream into batches that each belong to one partition, keeping the order of a
@@ -85,7 +85,7 @@ public final class Splitter implements BatchStream {
       int[] assigned = scratch.child(0).ints(batch.rows());
       partitioner.assign(batch, assigned);
       targets.append(new IntVector(DataTypes.IntegerType, batch.rows(), assigned, null));
-      bytes = Sizes.asRows(buffer.build()) ;
+      bytes = Sizes.asRows(buffer.build());
     }
     bytesAsRows += bytes;
     buffered = buffer.build();

@@ -2,15 +2,15 @@ package dev.longbow.core.pipeline;
 
 import dev.longbow.core.backend.Backend;
 import dev.longbow.core.backend.BackendProvider;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.ServiceLoader;
 
 /** Picks the back end for a pipeline, in the JVM that runs it. */
 public final class Backends {
@@ -51,6 +51,7 @@ public final class Backends {
 
   private static BackendProvider provider(String name) {
     return Objects.requireNonNull(
-        PROVIDERS.get(name), () -> "Longbow's jar lacks the service entry of its " + name + " back end");
+        PROVIDERS.get(name),
+        () -> "Longbow's jar lacks the service entry of its " + name + " back end");
   }
 }

@@ -1,19 +1,19 @@
 package dev.longbow.core.pipeline;
 
-import java.util.ArrayList;
 import dev.longbow.core.backend.ChunkStream;
-import dev.longbow.core.operator.Chunks;
-import org.apache.spark.sql.types.DataType;
-import dev.longbow.core.expr.Expr;
-import java.util.stream.IntStream;
-import dev.longbow.core.operator.JoinSpec;
 import dev.longbow.core.backend.JoinTable;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.longbow.core.expr.Expr;
+import dev.longbow.core.operator.Chunks;
+import dev.longbow.core.operator.JoinSpec;
 import dev.longbow.core.operator.OperatorContext;
 import dev.longbow.core.operator.SharedJoinStep;
 import dev.longbow.core.operator.SharedTable;
 import dev.longbow.core.operator.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies what a pipeline's shared join tables know before the joins themselves run: their keys let
@@ -27,8 +27,13 @@ final class EarlyJoins {
   EarlyJoins(List<Step> steps, OperatorContext context) {
     this.steps = steps;
     positions =
-        IntStream.range(0, steps.size()).filter(i -> steps.get(i) instanceof SharedJoinStep).boxed().toList();
-    tables = SharedTable.acquire(positions.stream().map(i -> (SharedJoinStep) steps.get(i)).toList(), context);
+        IntStream.range(0, steps.size())
+            .filter(i -> steps.get(i) instanceof SharedJoinStep)
+            .boxed()
+            .toList();
+    tables =
+        SharedTable.acquire(
+            positions.stream().map(i -> (SharedJoinStep) steps.get(i)).toList(), context);
   }
 
   /** A condition on the pipeline's input that every row which survives the joins meets. */
@@ -37,7 +42,8 @@ final class EarlyJoins {
     for (int join = 0; join < positions.size(); join++) {
       List<Integer> keys = keysAt(0, join);
       for (int key = 0; key < keys.size(); key++) {
-        Expr filter = keys.get(key) < 0 ? null : tables.get(join).keys().get(key).asFilter(keys.get(key));
+        Expr filter =
+            keys.get(key) < 0 ? null : tables.get(join).keys().get(key).asFilter(keys.get(key));
         if (filter != null) {
           all = all == null ? filter : new Expr.And(all, filter);
         }
@@ -48,7 +54,9 @@ final class EarlyJoins {
 
   /** The input of a step; for the first join, less the rows that later joins will drop. */
   ChunkStream before(Step step, ChunkStream input, OperatorContext context) {
-    if (positions.size() < 2 || !(step instanceof SharedJoinStep first) || !first.id().equals(join(0).id())) {
+    if (positions.size() < 2
+        || !(step instanceof SharedJoinStep first)
+        || !first.id().equals(join(0).id())) {
       return input;
     }
     List<DataType> types = first.spec().probe().types();
@@ -56,7 +64,8 @@ final class EarlyJoins {
     for (int join = 0; join < positions.size(); join++) {
       List<Integer> keys = keysAt(positions.get(0), join);
       if (!keys.isEmpty() && !keys.contains(-1)) {
-        JoinTable.Prober prober = context.own(tables.get(join).table().prober(types, keys, null, false));
+        JoinTable.Prober prober =
+            context.own(tables.get(join).table().prober(types, keys, null, false));
         candidates.add(new SelectiveProbes.Candidate(prober, join == 0));
       }
     }

@@ -1,13 +1,13 @@
 package dev.longbow.core.pipeline;
 
 import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.BatchStream;
-import org.apache.spark.sql.types.DataType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.longbow.core.scan.ScanRequest;
-import java.io.Serializable;
 import dev.longbow.core.operator.Step;
+import dev.longbow.core.scan.ScanRequest;
+import dev.longbow.core.vector.BatchStream;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Operators that pass chunks from one to the next inside a task, on one back end.
@@ -27,22 +27,26 @@ public record Pipeline(
   }
 
   /**
-   * Starts the pipeline in the calling task. Nothing is read until the first batch is asked for, and
-   * everything is released at the last batch or when the task ends.
+   * Starts the pipeline in the calling task. Nothing is read until the first batch is asked for,
+   * and everything is released at the last batch or when the task ends.
    *
    * @param buildSide the other input of a leading {@link PartitionedJoinStep}
    */
   public BatchStream run(Source source, @Nullable BatchStream buildSide) {
-    return stages.isEmpty() ? source.open(ScanRequest.DEFAULT) : new PipelineRun(this, source, buildSide);
+    return stages.isEmpty()
+        ? source.open(ScanRequest.DEFAULT)
+        : new PipelineRun(this, source, buildSide);
   }
 
-  List<Step> steps() {
+  public List<Step> steps() {
     return stages.stream().flatMap(stage -> stage.steps.stream()).toList();
   }
 
   boolean runsOn(Backend candidate) {
     return input.stream().allMatch(candidate::supports)
         && steps().stream()
-            .allMatch(step -> step.runsOn(candidate) && step.output().stream().allMatch(candidate::supports));
+            .allMatch(
+                step ->
+                    step.runsOn(candidate) && step.output().stream().allMatch(candidate::supports));
   }
 }

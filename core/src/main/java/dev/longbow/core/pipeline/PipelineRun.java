@@ -1,21 +1,21 @@
 package dev.longbow.core.pipeline;
 
-import java.util.ArrayList;
 import dev.longbow.core.backend.Backend;
-import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
 import dev.longbow.core.operator.Chunks;
-import java.util.Collections;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.longbow.core.operator.OperatorContext;
 import dev.longbow.core.operator.PartitionedJoinStep;
-import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.operator.Step;
+import dev.longbow.core.scan.ScanRequest;
+import dev.longbow.core.vector.Batch;
+import dev.longbow.core.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
 
 /** One task's run of a pipeline. */
 final class PipelineRun implements BatchStream {
@@ -49,7 +49,8 @@ final class PipelineRun implements BatchStream {
     Backend backend = Backends.open(pipeline.backend(), pipeline::runsOn);
     OperatorContext shared = newContext(backend);
     EarlyJoins joins = new EarlyJoins(pipeline.steps(), shared);
-    BatchStream batches = shared.own(source.open(new ScanRequest(backend.batchRows(), joins.scanFilter())));
+    BatchStream batches =
+        shared.own(source.open(new ScanRequest(backend.batchRows(), joins.scanFilter())));
     Metered last = new Metered(shared.load(batches, pipeline.input()));
     for (Pipeline.Stage stage : pipeline.stages()) {
       OperatorContext context = newContext(backend);
@@ -61,7 +62,11 @@ final class PipelineRun implements BatchStream {
       Metered below = last;
       Metered own = new Metered(chunks);
       resources.add(
-          () -> stage.meter().record(backend.name(), own.rows, own.nanos - below.nanos, context.spilledBytes()));
+          () ->
+              stage
+                  .meter()
+                  .record(
+                      backend.name(), own.rows, own.nanos - below.nanos, context.spilledBytes()));
       last = own;
     }
     return last;

@@ -1,8 +1,8 @@
 package dev.longbow.core.pipeline;
 
 import dev.longbow.core.backend.Chunk;
-import java.util.Comparator;
 import dev.longbow.core.backend.JoinTable;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -42,7 +42,10 @@ final class SelectiveProbes {
   private void choose(Chunk sample) {
     chosen =
         candidates.stream()
-            .map(each -> new Measured(each, each.prober.matching(sample).rows() / (double) sample.rows()))
+            .map(
+                each ->
+                    new Measured(
+                        each, each.prober.matching(sample).rows() / (double) sample.rows()))
             .filter(each -> each.passRate <= MAX_PASS_RATE)
             .sorted(Comparator.comparingDouble(Measured::passRate))
             .map(Measured::candidate)

@@ -1,17 +1,17 @@
 package dev.longbow.core.vector;
 
 import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarArray;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.FloatType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** A batch of another columnar source, whose columns are copied when first asked for. */
 public final class ForeignBatch implements Batch {
@@ -22,8 +22,7 @@ public final class ForeignBatch implements Batch {
   private final @Nullable Vector[] columns;
 
   /** The copies live in {@code scratch}. */
-  public ForeignBatch(
-      ColumnarBatch source, List<DataType> types, Scratch scratch) {
+  public ForeignBatch(ColumnarBatch source, List<DataType> types, Scratch scratch) {
     this.source = source;
     this.types = types;
     this.rows = source.numRows();

@@ -48,9 +48,7 @@ public final class Int128Vector extends Vector {
     BigDecimal value =
         high[row] == low[row] >> 63
             ? BigDecimal.valueOf(low[row], decimal.scale())
-            : new BigDecimal(
-                unscaled(row),
-                decimal.scale());
+            : new BigDecimal(unscaled(row), decimal.scale());
     return Decimal.apply(value, decimal.precision(), decimal.scale());
   }
 }

@@ -1,8 +1,8 @@
 package dev.longbow.core.vector;
 
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
 
 /** Rows copied out of batches. */
 public final class RowBuffer {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Count, mean and sum of squared deviations, by the same steps as Spark's merge of buffers. */
+/** Count, mean and sum of squared deviations, by the same steps as Spark. */
 final class Moments implements Aggregate {
   private final List<Integer> arguments;
   private double[] counts = {};
@@ -29,6 +29,26 @@ final class Moments implements Aggregate {
 
   @Override
   public void add(GroupedRows rows, Scratch scratch) {
+    if (arguments.size() == 1) {
+      update(argument(rows, 0, scratch), rows.groups());
+    } else {
+      merge(rows, scratch);
+    }
+  }
+
+  private void update(DoubleVector values, int[] groups) {
+    for (int i = 0; i < values.size(); i++) {
+      if (!values.isNullAt(i)) {
+        int group = groups[i];
+        double delta = values.values()[i] - means[group];
+        double step = delta / ++counts[group];
+        means[group] += step;
+        squares[group] += delta * (delta - step);
+      }
+    }
+  }
+
+  private void merge(GroupedRows rows, Scratch scratch) {
     double[] count = argument(rows, 0, scratch).values();
     DoubleVector mean = argument(rows, 1, scratch);
     double[] square = argument(rows, 2, scratch).values();

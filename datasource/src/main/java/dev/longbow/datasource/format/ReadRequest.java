@@ -29,6 +29,24 @@ public record ReadRequest(
 
   /** The scan's filter, as a format sees it. Columns are indexes in the layout. */
   public interface Pruner {
+    Pruner NONE =
+        new Pruner() {
+          @Override
+          public List<Integer> columns() {
+            return List.of();
+          }
+
+          @Override
+          public boolean mayMatch(IntFunction<ColumnBounds> bounds) {
+            return true;
+          }
+
+          @Override
+          public boolean mayMatch(int column, Predicate<Object> mayHold) {
+            return true;
+          }
+        };
+
     /** The columns that the filter looks at. */
     List<Integer> columns();
 

@@ -2,7 +2,6 @@ package dev.longbow.datasource.index;
 
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.Vector;
-import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileLayout;
 import dev.longbow.datasource.format.ReadRequest;
@@ -13,31 +12,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Predicate;
 
 /** Reads columns of one file outside any query, in the file's own types and with no filter. */
 public final class BlockReader implements Closeable {
   private static final int BATCH_ROWS = 8192;
-
-  private static final ReadRequest.Pruner EVERY_ROW =
-      new ReadRequest.Pruner() {
-        @Override
-        public List<Integer> columns() {
-          return List.of();
-        }
-
-        @Override
-        public boolean mayMatch(IntFunction<ColumnBounds> bounds) {
-          return true;
-        }
-
-        @Override
-        public boolean mayMatch(int column, Predicate<Object> mayHold) {
-          return true;
-        }
-      };
 
   private final FileAccess access;
   private final FileLayout layout;
@@ -64,7 +43,8 @@ public final class BlockReader implements Closeable {
                         i, Objects.requireNonNull(layout.columns().get(i).type())))
             .toList();
     ReadRequest request =
-        new ReadRequest(typed, List.of(slice), BATCH_ROWS, EVERY_ROW, /* caseSensitive= */ true);
+        new ReadRequest(
+            typed, List.of(slice), BATCH_ROWS, ReadRequest.Pruner.NONE, /* caseSensitive= */ true);
     try (FileBatches batches = layout.read(opened.source(), request)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int i = 0; i < columns.size(); i++) {

@@ -9,7 +9,6 @@ import dev.longbow.core.vector.StructVector;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.datasource.format.BatchWriter;
-import dev.longbow.datasource.format.ColumnBounds;
 import dev.longbow.datasource.format.FileBatches;
 import dev.longbow.datasource.format.FileLayout;
 import dev.longbow.datasource.format.ReadRequest;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
@@ -35,23 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes and reads whole tables, with values in a plain form that {@code equals} compares. */
 final class Tables {
-  private static final ReadRequest.Pruner NO_FILTER =
-      new ReadRequest.Pruner() {
-        @Override
-        public List<Integer> columns() {
-          return List.of();
-        }
-
-        @Override
-        public boolean mayMatch(IntFunction<ColumnBounds> bounds) {
-          return true;
-        }
-
-        @Override
-        public boolean mayMatch(int column, Predicate<Object> mayHold) {
-          return true;
-        }
-      };
 
   private Tables() {}
 
@@ -99,7 +80,7 @@ final class Tables {
   }
 
   static ReadRequest request(List<Column> columns, List<Slice> slices, int batchRows) {
-    return new ReadRequest(columns, slices, batchRows, NO_FILTER, false);
+    return new ReadRequest(columns, slices, batchRows, ReadRequest.Pruner.NONE, false);
   }
 
   static FileBatches scan(MemorySource source, int batchRows) throws IOException {

@@ -24,8 +24,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -40,23 +38,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The decoder against Spark's reader, asked for random slices, columns and rows. */
 class DecoderTest {
-  private static final ReadRequest.Pruner KEEP_ALL =
-      new ReadRequest.Pruner() {
-        @Override
-        public List<Integer> columns() {
-          return List.of();
-        }
-
-        @Override
-        public boolean mayMatch(IntFunction<ColumnBounds> bounds) {
-          return true;
-        }
-
-        @Override
-        public boolean mayMatch(int column, Predicate<Object> mayHold) {
-          return true;
-        }
-      };
 
   @TempDir Path directory;
   private final SparkSession spark = Sessions.fresh();
@@ -124,7 +105,8 @@ class DecoderTest {
       for (int pass = 0; pass < 4; pass++) {
         List<ReadRequest.Slice> slices = slices(layout, pass > 1, random);
         int batchRows = pass == 0 ? 4096 : 1 + random.nextInt(200);
-        ReadRequest request = new ReadRequest(columns, slices, batchRows, KEEP_ALL, true);
+        ReadRequest request =
+            new ReadRequest(columns, slices, batchRows, ReadRequest.Pruner.NONE, true);
         long seen = 0;
         try (FileBatches batches = layout.read(source, request)) {
           for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
@@ -184,7 +166,8 @@ class DecoderTest {
   private static void checkBounds(
       FileLayout layout, ByteSource source, List<ReadRequest.Column> columns) throws IOException {
     for (ReadRequest.Slice slice : slices(layout, false, new Random(0))) {
-      ReadRequest request = new ReadRequest(columns, List.of(slice), 1 << 20, KEEP_ALL, true);
+      ReadRequest request =
+          new ReadRequest(columns, List.of(slice), 1 << 20, ReadRequest.Pruner.NONE, true);
       try (FileBatches batches = layout.read(source, request)) {
         Batch batch = batches.next();
         for (int column = 0; column < columns.size(); column++) {
