@@ -1,13 +1,13 @@
 package dev.longbow.benchmarks;
 
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import dev.longbow.benchmarks.data.Generator;
-import java.util.List;
 import static org.apache.spark.sql.functions.col;
 
+import dev.longbow.benchmarks.data.Generator;
 import dev.longbow.benchmarks.data.Tpcds;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * TPC-DS with {@code customer_demographics} cut down, as it has two million rows at every scale.

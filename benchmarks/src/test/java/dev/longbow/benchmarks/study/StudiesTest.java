@@ -39,9 +39,14 @@ class StudiesTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = ':',
-      value = {"write: Longbow, Parquet", "dictionary: `dictionaryColumns`", "planning: 100"})
+      value = {
+        "write: Longbow, Parquet",
+        "dictionary: `dictionaryColumns`",
+        "planning: 100",
+        "layout: interleaved"
+      })
   void aStudyFillsItsTable(String study, String lastRow) throws Exception {
     assertThat(Study.named(study).orElseThrow().run(lab))
-        .containsPattern("\\| " + lastRow + " +(\\| [\\d.]+x? +)+\\|\n$");
+        .containsPattern("\\| " + lastRow + " +(\\| [\\d.]+[x%]? +)+\\|\n$");
   }
 }
