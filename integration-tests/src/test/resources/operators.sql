@@ -217,7 +217,7 @@ select /*+ merge(y) */ id, v from t join (select int(id) id, id v from range(5))
 
 -- case: a limit over rows that are in order already stops Spark early
 -- set: spark.sql.adaptive.coalescePartitions.enabled=false
-select id, r from (select /*+ merge(u) */ t.id, t.id / (u.id - 600) r from t join u on t.id = u.id) where r <= 0 or r is null order by id limit 1
+select id, r from (select /*+ merge(u) */ t.id, nvl(t.k, 1) / if(nvl(u.k, 0) >= 0 and u.id = 600, 0, -1) r from t join u on t.id = u.id) where r <= 0 or r is null order by id limit 1
 
 -- case: an exchange above an aggregate that is written twice is reused
 -- set: spark.sql.autoBroadcastJoinThreshold=-1

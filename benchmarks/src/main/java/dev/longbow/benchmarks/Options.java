@@ -1,5 +1,6 @@
 package dev.longbow.benchmarks;
 
+import dev.longbow.benchmarks.data.Breadth;
 import dev.longbow.benchmarks.data.Changes;
 import dev.longbow.benchmarks.data.Ssb;
 import dev.longbow.benchmarks.data.Tables;
@@ -24,8 +25,8 @@ final class Options {
       usage: benchmarks/run [--OPTION VALUE]...
 
         --suites LIST     suites or queries, such as scan,ssb.3,tpch.q5 (default: ssb,scan,topn,join,sort)
-                          also tpch, tpcds, nightly; and on Longbow alone skipping, layout, write,
-                          dictionary, planning
+                          also tpch, tpcds, nightly, breadth; and on Longbow alone skipping, layout,
+                          write, dictionary, planning
         --engines LIST    default: spark,comet,duckdb,arrow,parquet; also drop-in, gpu-arrow,
                           gpu-parquet, rapids; or none, to print the results already saved
         --baseline ENGINE what the ratios refer to (default: comet)
@@ -107,6 +108,7 @@ final class Options {
     return switch (suite) {
       case "tpch" -> new Tables(new Tpch(), scale("--tpch-scale", "3"), data());
       case "tpcds" -> new Tables(new Tpcds(), scale("--tpcds-scale", "1"), data());
+      case "breadth" -> new Tables(new Breadth(), scale("--scale", "10"), data());
       case "nightly" -> new Tables(new Changes(), scale("--scale", "10"), data());
       default -> new Tables(new Ssb(), scale("--scale", "10"), data());
     };

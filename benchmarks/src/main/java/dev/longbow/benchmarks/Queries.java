@@ -40,7 +40,7 @@ public final class Queries {
       default -> {
         Query.Kind kind = suite.equals("sort") ? Query.Kind.SORTED : Query.Kind.COLLECTED;
         yield NAMED
-            .matcher(resource("queries.sql"))
+            .matcher(resource(suite.equals("breadth") ? "breadth.sql" : "queries.sql"))
             .results()
             .map(match -> new Query(match.group(1), match.group(2), kind))
             .filter(query -> query.suite().equals(suite))

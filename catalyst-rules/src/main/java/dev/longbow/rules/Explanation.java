@@ -10,7 +10,9 @@ import java.util.Set;
 import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
@@ -26,6 +28,10 @@ public final class Explanation implements ExtendedExplainGenerator {
 
   @Override
   public String generateExtendedInfo(SparkPlan plan) {
+    // Spark also asks for each stage of a running query, which must not pay for a trial rewrite.
+    if (isRunning(plan)) {
+      return "EXPLAIN lists what is left to Spark, and why.\n";
+    }
     Settings settings = new Settings(plan.conf());
     if (!settings.isOn(Settings.ENABLED)) {
       return "Left to Spark: everything, as " + Settings.ENABLED.key() + " is false\n";
@@ -37,6 +43,12 @@ public final class Explanation implements ExtendedExplainGenerator {
     text.append(operators.isEmpty() ? "none" : String.join(", ", operators)).append('\n');
     declined.forEach(line -> text.append("Left to Spark: ").append(line).append('\n'));
     return text.toString();
+  }
+
+  private static boolean isRunning(SparkPlan plan) {
+    String id = plan.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+    QueryExecution running = id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
+    return running != null && running.executedPlan().id() == plan.id();
   }
 
   /** Stages that have not run still hold Spark's nodes, so the rewrite is tried on them here. */

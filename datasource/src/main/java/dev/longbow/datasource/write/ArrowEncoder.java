@@ -4,6 +4,7 @@ import dev.longbow.core.vector.Batch;
 import dev.longbow.datasource.arrow.ArrowBatchWriter;
 import dev.longbow.datasource.arrow.ArrowWriteOptions;
 import dev.longbow.datasource.format.BatchWriter;
+import dev.longbow.datasource.io.BlockOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -52,7 +53,8 @@ final class ArrowEncoder implements FileEncoder {
     UnsafeProjection toUnsafe = UnsafeProjection.create(input);
     return file -> {
       FileSystem system = file.getFileSystem(task.getConfiguration());
-      OutputStream stream = HadoopFiles.withoutChecksums(system).create(file, false);
+      OutputStream stream =
+          new BlockOutputStream(HadoopFiles.withoutChecksums(system).create(file, false));
       return new ArrowOutput(new ArrowBatchWriter(stream, stored, options), buffer, toUnsafe);
     };
   }

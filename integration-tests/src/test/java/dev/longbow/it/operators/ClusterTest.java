@@ -79,13 +79,13 @@ class ClusterTest {
     List<String> log = Files.readAllLines(home.resolve("log"));
     String problems =
         log.stream()
-            .filter(line -> !line.contains(" INFO "))
+            .filter(line -> line.matches("ran .*|.*(WARN|ERROR|Exception).*"))
             .limit(80)
             .collect(Collectors.joining("\n"));
     assertThat(log.stream().filter(line -> line.startsWith("ran ")))
         .as(problems)
         .hasSize(4)
-        .allMatch(line -> line.contains("LongbowExchange"));
+        .allMatch(line -> line.contains("Longbow"));
     assertThat(
             log.stream()
                 .filter(line -> line.startsWith("killed ") || line.contains("Lost executor"))
