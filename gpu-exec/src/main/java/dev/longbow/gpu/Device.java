@@ -8,6 +8,7 @@ import ai.rapids.cudf.HostMemoryBuffer;
 import ai.rapids.cudf.PinnedMemoryPool;
 import ai.rapids.cudf.Rmm;
 import dev.longbow.core.backend.Backend;
+import dev.longbow.core.backend.BackendFullException;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -114,7 +115,7 @@ final class Device {
         throw e;
       }
       // Not given as the cause: Spark would take it for a full heap and end the executor.
-      throw new IllegalStateException(
+      throw new BackendFullException(
           "The GPU's memory is full. Lower "
               + GpuSettings.CONCURRENT_TASKS
               + " or "

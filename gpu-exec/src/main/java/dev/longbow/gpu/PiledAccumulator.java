@@ -2,6 +2,7 @@ package dev.longbow.gpu;
 
 import ai.rapids.cudf.ColumnVector;
 import dev.longbow.core.backend.Accumulator;
+import dev.longbow.core.backend.BackendFullException;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
 import java.util.ArrayList;
@@ -44,13 +45,26 @@ abstract class PiledAccumulator implements Accumulator {
 
   @Override
   public final void add(Chunk input) {
-    if (input.rows() > 0) {
-      device.run(
-          () -> {
-            try (Ops ops = new Ops()) {
-              add((GpuChunk) input, ops);
-            }
-          });
+    if (input.rows() == 0) {
+      return;
+    }
+    List<List<ColumnVector>> partsBefore = List.copyOf(parts);
+    long rowsBefore = rows;
+    try (Ops held = new Ops()) {
+      partsBefore.forEach(part -> part.forEach(column -> held.keep(column.incRefCount())));
+      try {
+        device.run(
+            () -> {
+              try (Ops ops = new Ops()) {
+                add((GpuChunk) input, ops);
+              }
+            });
+      } catch (BackendFullException e) {
+        clear();
+        partsBefore.forEach(part -> pile(part, 0));
+        rows = rowsBefore;
+        throw e;
+      }
     }
   }
 
@@ -81,11 +95,15 @@ abstract class PiledAccumulator implements Accumulator {
                   .concatenate(parts.stream().map(part -> part.get(ordinal)).toList())
                   .incRefCount()));
     }
+    clear();
+    return whole;
+  }
+
+  private void clear() {
     parts.clear();
     piled.close();
     rows = 0;
     bytes = 0;
-    return whole;
   }
 
   final StoredChunk takeChunk(List<DataType> types, Ops owner) {

@@ -22,7 +22,7 @@ public final class Breadth implements Generator {
 
   @Override
   public Dataset<Row> generate(SparkSession spark, String table, double scale) {
-    long users = Math.round(50_000 * scale);
+    int users = (int) Math.round(50_000 * scale);
     return switch (table) {
       case "events" ->
           rows(

@@ -5,6 +5,7 @@ import dev.longbow.core.pipeline.Pipeline;
 import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Translator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -46,7 +47,8 @@ public abstract class PipelinedExec extends LongbowExec {
 
   /** Waits for the node's subqueries, as Spark does before it executes a node. */
   final Pipeline.Stage stage() {
-    return executeQuery(() -> new Pipeline.Stage(steps(true), NodeMeter.of(metrics())));
+    Supplier<Pipeline.Stage> stage = () -> new Pipeline.Stage(steps(true), NodeMeter.of(metrics()));
+    return subqueries().isEmpty() ? stage.get() : executeQuery(stage::get);
   }
 
   boolean canSpill() {

@@ -13,5 +13,6 @@ public final class SqlRules {
     extensions.injectPlanNormalizationRule(CatalogReads::new);
     extensions.injectPreCBORule(session -> new PathFilters());
     extensions.injectPreCBORule(session -> new BooleanOperands());
+    extensions.injectPreCBORule(session -> new SubqueryScans());
   }
 }

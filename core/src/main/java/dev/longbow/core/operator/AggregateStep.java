@@ -49,7 +49,10 @@ public record AggregateStep(
       return Chunks.lazy(() -> exact(rows, context, 0));
     }
     return PartialReduction.run(
-        rows, context, () -> kernel(context), () -> ProjectStep.of(asOutput).open(rows, context));
+        new Feed(rows, input, context),
+        context,
+        () -> kernel(context),
+        rest -> ProjectStep.of(asOutput).open(rest, context));
   }
 
   private Accumulator kernel(OperatorContext context) {
@@ -61,7 +64,8 @@ public record AggregateStep(
     AggregateStep merge = merge();
     SpillPartitions spilled = null;
     Accumulator kernel = context.own(kernel(context));
-    while (!Chunks.fill(kernel, rows, memory)) {
+    Feed feed = new Feed(rows, input, context);
+    while (!feed.fill(kernel, memory)) {
       if (kernel.rows() > 1 && depth < MAX_DEPTH) {
         if (spilled == null) {
           spilled = new SpillPartitions(context, output(), merge.keys, depth);

@@ -1,9 +1,7 @@
 package dev.longbow.core.operator;
 
-import dev.longbow.core.backend.Accumulator;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
-import dev.longbow.core.memory.Reservation;
 import dev.longbow.core.vector.BatchStream;
 import java.util.Iterator;
 import java.util.List;
@@ -88,16 +86,5 @@ public final class Chunks {
       }
       return null;
     };
-  }
-
-  /** Adds chunks until they end (true) or the reservation no longer covers them (false). */
-  static boolean fill(Accumulator accumulator, ChunkStream input, Reservation memory) {
-    for (Chunk chunk = input.next(); chunk != null; chunk = input.next()) {
-      accumulator.add(chunk);
-      if (!memory.cover(accumulator.sizeInBytes())) {
-        return false;
-      }
-    }
-    return true;
   }
 }

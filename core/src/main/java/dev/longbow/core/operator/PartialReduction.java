@@ -1,10 +1,10 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
-import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
 import dev.longbow.core.memory.Reservation;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +17,19 @@ final class PartialReduction {
 
   private static final double POOR_REDUCTION = 0.7;
 
-  private final ChunkStream input;
+  private final Feed input;
   private final OperatorContext context;
   private final Supplier<Accumulator> kernels;
-  private final Supplier<ChunkStream> bypass;
+  private final UnaryOperator<ChunkStream> bypass;
   private final Reservation memory;
-  private long rowsIn;
   private boolean poor;
   private boolean ended;
 
   private PartialReduction(
-      ChunkStream input,
+      Feed input,
       OperatorContext context,
       Supplier<Accumulator> kernels,
-      Supplier<ChunkStream> bypass) {
+      UnaryOperator<ChunkStream> bypass) {
     this.input = input;
     this.context = context;
     this.kernels = kernels;
@@ -38,12 +37,12 @@ final class PartialReduction {
     memory = context.reserve(MAX_BYTES);
   }
 
-  /** {@code bypass} gives what is left of the input, in the shape of the kernel's result. */
+  /** {@code bypass} puts input rows in the shape of the kernel's result. */
   static ChunkStream run(
-      ChunkStream input,
+      Feed input,
       OperatorContext context,
       Supplier<Accumulator> kernels,
-      Supplier<ChunkStream> bypass) {
+      UnaryOperator<ChunkStream> bypass) {
     return Chunks.flatten(new PartialReduction(input, context, kernels, bypass)::nextRound);
   }
 
@@ -54,17 +53,11 @@ final class PartialReduction {
     }
     if (poor) {
       ended = true;
-      return bypass.get();
+      return bypass.apply(input);
     }
     Accumulator kernel = context.own(kernels.get());
-    rowsIn = 0;
-    ended = Chunks.fill(kernel, Chunks.map(input, this::count), memory);
-    poor = kernel.rows() > POOR_REDUCTION * rowsIn;
+    ended = input.fill(kernel, memory);
+    poor = kernel.rows() > POOR_REDUCTION * input.rowsAdded();
     return context.drain(kernel);
-  }
-
-  private Chunk count(Chunk chunk) {
-    rowsIn += chunk.rows();
-    return chunk;
   }
 }

@@ -66,11 +66,12 @@ public record PartitionedJoinStep(
       ChunkStream rows, ChunkStream probe, OperatorContext context, int depth) {
     Reservation memory = context.reserve();
     JoinTable.Builder builder = newBuilder(context);
-    if (Chunks.fill(builder, rows, memory)) {
+    Feed feed = new Feed(rows, spec.build().types(), context);
+    if (feed.fill(builder, memory)) {
       JoinTable table = finish(builder, context);
       return context.releasing(Probing.join(spec, table, probe, context), table, memory);
     }
-    ChunkStream all = Chunks.concat(context.releasing(context.drain(builder), memory), () -> rows);
+    ChunkStream all = Chunks.concat(context.releasing(context.drain(builder), memory), () -> feed);
     List<SpillFile> builds = split(all, spec.build(), context, depth);
     List<SpillFile> probes = split(probe, spec.probe(), context, depth);
     long total = builds.stream().mapToLong(SpillFile::rows).sum();
@@ -110,7 +111,7 @@ public record PartitionedJoinStep(
 
   /** Passes over the probe rows once for each piece of the build side that fits in memory. */
   private final class Pieces {
-    private final ChunkStream buildRows;
+    private final Feed buildRows;
     private final SpillFile probeFile;
     private final OperatorContext context;
     private final BitSet matched = new BitSet();
@@ -119,7 +120,7 @@ public record PartitionedJoinStep(
     private boolean ended;
 
     Pieces(ChunkStream buildRows, SpillFile probeFile, OperatorContext context) {
-      this.buildRows = buildRows;
+      this.buildRows = new Feed(buildRows, spec.build().types(), context);
       this.probeFile = probeFile;
       this.context = context;
     }
@@ -134,7 +135,7 @@ public record PartitionedJoinStep(
       }
       Reservation memory = context.reserve();
       JoinTable.Builder builder = newBuilder(context);
-      ended = Chunks.fill(builder, buildRows, memory);
+      ended = buildRows.fill(builder, memory);
       JoinTable table = finish(builder, context);
       JoinTable.Prober prober = Probing.prober(spec, table, context);
       position = 0;

@@ -1,6 +1,7 @@
 package dev.longbow.core.operator;
 
 import dev.longbow.core.backend.Accumulator;
+import dev.longbow.core.backend.BackendFullException;
 import dev.longbow.core.backend.Chunk;
 import dev.longbow.core.backend.ChunkStream;
 import dev.longbow.core.memory.SpillFile;
@@ -10,7 +11,6 @@ import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.RowOrder;
 import dev.longbow.core.vector.SortKey;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +22,9 @@ final class RunMerger {
   private final SortStep sort;
   private final OperatorContext context;
   private final List<Run> runs = new ArrayList<>();
+
+  /** Halved whenever the back end has no memory for a round. */
+  private int rowsPerRun = Integer.MAX_VALUE;
 
   private static final class Run {
     private final BatchStream batches;
@@ -65,41 +68,71 @@ final class RunMerger {
     if (runs.isEmpty()) {
       return null;
     }
+    while (true) {
+      try {
+        return round();
+      } catch (BackendFullException e) {
+        if (rowsPerRun == 1) {
+          throw e;
+        }
+        rowsPerRun =
+            Math.max(
+                1,
+                runs.stream().mapToInt(run -> limitOf(run) - run.position + 1).max().orElseThrow()
+                    / 2);
+      }
+    }
+  }
+
+  /** Moves the runs on only once the back end has taken their rows. */
+  private ChunkStream round() {
     int first = 0;
     for (int i = 1; i < runs.size(); i++) {
-      Batch batch = runs.get(i).batch;
-      if (compareWithEnd(batch, batch.rows() - 1, runs.get(first).batch) < 0) {
+      if (compareWithLimit(runs.get(i).batch, limitOf(runs.get(i)), runs.get(first)) < 0) {
         first = i;
       }
     }
+    int[] ends = new int[runs.size()];
     List<Batch> slices = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
-      int end = endOfRound(run, runs.get(first).batch, i <= first);
-      if (end > run.position) {
-        slices.add(run.picker.slice(run.batch, run.position, end - run.position));
-        run.position = end;
+      ends[i] = endOfRound(run, runs.get(first), i <= first);
+      if (ends[i] > run.position) {
+        slices.add(run.picker.slice(run.batch, run.position, ends[i] - run.position));
       }
     }
-    Iterator<Batch> remaining = slices.iterator();
-    ChunkStream chunks =
-        context.load(() -> remaining.hasNext() ? remaining.next() : null, sort.output());
-    if (slices.size() == 1) {
-      return chunks;
+    ChunkStream chunks = context.load(BatchStream.of(slices), sort.output());
+    ChunkStream sorted = slices.size() == 1 ? chunks : sorted(chunks);
+    for (int i = 0; i < ends.length; i++) {
+      runs.get(i).position = ends[i];
     }
-    Accumulator sorter = context.own(context.backend().sorter(sort.output(), sort.order()));
-    for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
-      sorter.add(chunk);
-    }
-    return context.drain(sorter);
+    return sorted;
   }
 
-  private int endOfRound(Run run, Batch limit, boolean withTies) {
+  private ChunkStream sorted(ChunkStream chunks) {
+    Accumulator sorter = context.own(context.backend().sorter(sort.output(), sort.order()));
+    try {
+      for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
+        sorter.add(chunk);
+      }
+      return context.drain(sorter);
+    } catch (BackendFullException e) {
+      context.release(sorter);
+      throw e;
+    }
+  }
+
+  /** The last row of a run that a round may take. */
+  private int limitOf(Run run) {
+    return run.position + Math.min(rowsPerRun, run.batch.rows() - run.position) - 1;
+  }
+
+  private int endOfRound(Run run, Run limit, boolean withTies) {
     int low = run.position;
-    int high = run.batch.rows();
+    int high = limitOf(run) + 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      int order = compareWithEnd(run.batch, middle, limit);
+      int order = compareWithLimit(run.batch, middle, limit);
       if (order < 0 || (order == 0 && withTies)) {
         low = middle + 1;
       } else {
@@ -109,11 +142,12 @@ final class RunMerger {
     return low;
   }
 
-  private int compareWithEnd(Batch batch, int row, Batch other) {
+  private int compareWithLimit(Batch batch, int row, Run other) {
     for (SortKey key : sort.order()) {
       int column = key.column();
       int order =
-          RowOrder.compare(key, batch.column(column), row, other.column(column), other.rows() - 1);
+          RowOrder.compare(
+              key, batch.column(column), row, other.batch.column(column), limitOf(other));
       if (order != 0) {
         return order;
       }

@@ -24,11 +24,12 @@ public record SortStep(List<DataType> output, List<SortKey> order) implements St
   private ChunkStream sort(ChunkStream input, OperatorContext context) {
     Reservation memory = context.reserve();
     List<SpillFile> runs = new ArrayList<>();
+    Feed feed = new Feed(input, output, context);
     long budget = 0;
     boolean ended = false;
     while (!ended) {
       Accumulator sorter = context.own(context.backend().sorter(output, order));
-      ended = Chunks.fill(sorter, input, memory);
+      ended = feed.fill(sorter, memory);
       if (ended && runs.isEmpty()) {
         return context.releasing(context.drain(sorter), memory);
       }

@@ -13,6 +13,9 @@ public record TopNStep(List<DataType> output, TopN spec) implements Step {
   @Override
   public ChunkStream open(ChunkStream input, OperatorContext context) {
     return PartialReduction.run(
-        input, context, () -> context.backend().topN(output, spec), () -> input);
+        new Feed(input, output, context),
+        context,
+        () -> context.backend().topN(output, spec),
+        rest -> rest);
   }
 }

@@ -1,5 +1,7 @@
 package dev.longbow.core.vector;
 
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Batches one after another. I/O failures are thrown unchecked. */
@@ -9,4 +11,9 @@ public interface BatchStream extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  static BatchStream of(List<Batch> batches) {
+    Iterator<Batch> remaining = batches.iterator();
+    return () -> remaining.hasNext() ? remaining.next() : null;
+  }
 }

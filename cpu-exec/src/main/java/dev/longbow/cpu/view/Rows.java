@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists of row numbers. */
 public final class Rows {
-  /** Few enough that a pipeline's vectors stay in the cache. */
-  public static final int PER_CHUNK = 4096;
+  /** Few enough that vectors stay in the second-level cache; enough to hide the calls between. */
+  public static final int PER_CHUNK = 16_384;
 
   private static final int[] FIRST = IntStream.range(0, 4 * PER_CHUNK).toArray();
   private static final int[] ZEROS = new int[FIRST.length];

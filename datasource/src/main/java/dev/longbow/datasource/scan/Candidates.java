@@ -135,6 +135,13 @@ final class Candidates {
     return columns;
   }
 
+  /** Whether both are the same files, taken as the same table. */
+  boolean sameAs(Candidates other) {
+    return schema.equals(other.schema)
+        && pathSchema.equals(other.pathSchema)
+        && files.equals(other.files);
+  }
+
   /** For each column, its value in the file unless the file stores it. */
   List<@Nullable Object> constants(List<ScanColumn> columns, Candidate file) {
     List<@Nullable Object> constants = new ArrayList<>(columns.size());

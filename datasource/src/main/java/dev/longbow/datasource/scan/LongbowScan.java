@@ -27,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A read of some columns from a fixed list of files. */
-final class LongbowScan
+public final class LongbowScan
     implements PrunableScan, Batch, SupportsReportStatistics, SupportsRuntimeV2Filtering {
   /** With more files, a join may still rule most out, so sizes are estimated from a sample. */
   private static final int MAX_FILES_FOR_EXACT_SIZE = 1000;
@@ -57,6 +57,17 @@ final class LongbowScan
     this.pushed = pushed;
     this.columns = candidates.columns(schema);
     this.filters = new Predicates(schema).implied(pushed.predicates());
+  }
+
+  /** Whether the two differ at most in their columns. */
+  public boolean readsSameRows(LongbowScan other) {
+    return pushed.equals(other.pushed)
+        && options().tolerance().equals(other.options().tolerance())
+        && candidates.sameAs(other.candidates);
+  }
+
+  public LongbowScan withColumns(StructType wider) {
+    return new LongbowScan(candidates, wider, pushed);
   }
 
   private synchronized Selection selection() {

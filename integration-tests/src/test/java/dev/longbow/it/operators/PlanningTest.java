@@ -17,6 +17,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -153,6 +154,26 @@ class PlanningTest {
   void varianceHasSparksLastDigits() {
     String sql = "select k, var_samp(y), stddev_pop(i) from t group by k order by k";
     assertThat(Outcome.of(spark, sql, true).rows()).isEqualTo(Outcome.of(spark, sql, false).rows());
+  }
+
+  @Test
+  void scalarSubqueriesOverTheSameRowsShareAScan() {
+    String sql =
+        "select (select count(*) from t where k < 99), (select avg(m) from t where k < 99),"
+            + " (select max(d) from t where k < 99), (select max(d) from t where k < 98)";
+    Outcome merged = Outcome.of(spark, sql, true);
+    assertThat(
+            merged.nodes().stream()
+                .filter(node -> node.nodeName().endsWith("/t"))
+                .map(SparkPlan::id)
+                .distinct())
+        .hasSize(2);
+    Row apart =
+        spark
+            .sql(
+                "select count(*), avg(m), max(d), max(d) filter (where k < 98) from t where k < 99")
+            .first();
+    assertThat(merged.rows()).containsExactly(apart);
   }
 
   @Test
