@@ -13,12 +13,15 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
@@ -186,8 +189,16 @@ public final class LongbowTotalExec extends LongbowExec {
           buffer = merging.apply(new JoinedRow(buffer, new SparkBatch(batch).getRow(row)));
         }
       }
-      return InterpretedUnsafeProjection.createProjection(results)
-          .apply(new InterpretedProjection(finish).apply(buffer));
+      // For some functions Spark's interpreter gives other values than its generated code.
+      UnsafeProjection output =
+          results.forall(Merger::isColumn)
+              ? InterpretedUnsafeProjection.createProjection(results)
+              : UnsafeProjection.create(results);
+      return output.apply(new InterpretedProjection(finish).apply(buffer));
+    }
+
+    private static boolean isColumn(Expression result) {
+      return (result instanceof Alias alias ? alias.child() : result) instanceof BoundReference;
     }
   }
 }

@@ -4,14 +4,12 @@ import dev.longbow.core.expr.RowFunction;
 import dev.longbow.rules.Scala;
 import java.util.List;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A bound Catalyst expression as a function of a row.
@@ -30,32 +28,17 @@ record SparkFunction(Expression bound, List<DataType> copiedTypes) implements Ro
     return new SparkFunction(bound, hasLists ? arguments : List.of());
   }
 
-  /** Generating code takes as long as interpreting many rows, which most calls never reach. */
-  private static final int INTERPRETED_ROWS = 5000;
-
+  /** Generates code even for one row: for some functions Spark's interpreter gives other values. */
   @Override
   public Compiled compile() {
-    Expression own = bound.freshCopyIfContainsStatefulExpression();
     UnsafeProjection copy =
         copiedTypes.isEmpty()
             ? null
             : UnsafeProjection.create(copiedTypes.toArray(DataType[]::new));
-    return new Compiled() {
-      private @Nullable MutableProjection generated;
-      private int rows;
-
-      @Override
-      public @Nullable Object apply(InternalRow columnar) {
-        InternalRow arguments = copy == null ? columnar : copy.apply(columnar);
-        if (generated == null) {
-          if (rows++ < INTERPRETED_ROWS) {
-            return own.eval(arguments);
-          }
-          generated = MutableProjection.create(Scala.seq(List.of(own)));
-          generated.initialize(TaskContext.getPartitionId());
-        }
-        return generated.apply(arguments).get(0, own.dataType());
-      }
-    };
+    MutableProjection generated =
+        MutableProjection.create(Scala.seq(List.of(bound.freshCopyIfContainsStatefulExpression())));
+    generated.initialize(TaskContext.getPartitionId());
+    DataType type = bound.dataType();
+    return columnar -> generated.apply(copy == null ? columnar : copy.apply(columnar)).get(0, type);
   }
 }
