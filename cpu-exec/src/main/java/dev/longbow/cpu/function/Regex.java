@@ -4,6 +4,7 @@ import dev.longbow.core.vector.BytesVector;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.Vector;
 import dev.longbow.cpu.view.Bytes;
+import dev.longbow.cpu.view.Needle;
 import dev.longbow.cpu.view.Vectors;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
@@ -14,8 +15,12 @@ final class Regex implements Kernel {
   private final AsciiText text = new AsciiText();
   private final Matcher matcher;
 
+  /** One search of a whole batch for this spares most strings the matcher. */
+  private final Needle required;
+
   Regex(String pattern) {
     matcher = Pattern.compile(pattern).matcher(text);
+    required = new Needle(RequiredText.of(pattern).getBytes(StandardCharsets.US_ASCII));
   }
 
   @Override
@@ -23,7 +28,11 @@ final class Regex implements Kernel {
     int[] offsets = ((BytesVector) arguments[0]).offsets();
     int[] results = into.ints(count);
     text.data = ((BytesVector) arguments[0]).data();
+    required.flagHolding((BytesVector) arguments[0], results);
     for (int i = 0; i < count; i++) {
+      if (results[i] == 0) {
+        continue;
+      }
       text.start = offsets[i];
       text.length = offsets[i + 1] - offsets[i];
       results[i] = 0;
