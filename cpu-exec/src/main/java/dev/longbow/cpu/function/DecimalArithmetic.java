@@ -20,6 +20,9 @@ final class DecimalArithmetic implements Kernel {
   /** Spark rounds a negated decimal to this many digits. */
   private static final int NEGATED_DIGITS = 34;
 
+  /** Leaves room to add half a divisor when rounding. */
+  private static final double LARGEST_LONG = 0.6 * Long.MAX_VALUE;
+
   private final Builtin function;
   private final DecimalType type;
 
@@ -94,9 +97,9 @@ final class DecimalArithmetic implements Kernel {
 
   /** Tells from the operands' sizes that nothing can overflow, so that the loops need no checks. */
   private boolean computeInLongs(Vector first, Vector last, int count, long[] to, Scratch scratch) {
-    if (resultShift < 0
-        || Math.max(leftShift, rightShift) + resultShift > Int128.LONG_DIGITS
-        || function == Builtin.DIVIDE
+    int added = Math.max(0, resultShift);
+    int dropped = added - resultShift;
+    if (Math.max(dropped, Math.max(leftShift, rightShift) + added) > Int128.LONG_DIGITS
         || function == Builtin.REMAINDER
         || (first instanceof Int128Vector wideFirst && !Int128.allFitLongs(wideFirst))
         || (last instanceof Int128Vector wideLast && !Int128.allFitLongs(wideLast))) {
@@ -104,8 +107,8 @@ final class DecimalArithmetic implements Kernel {
     }
     long[] firsts = Vectors.longs(first, scratch.child(0));
     long[] lasts = Vectors.longs(last, scratch.child(1));
-    long firstFactor = Int128.powerOfTen(leftShift + resultShift);
-    long lastFactor = Int128.powerOfTen(rightShift + resultShift);
+    long firstFactor = Int128.powerOfTen(leftShift + added);
+    long lastFactor = Int128.powerOfTen(rightShift + added);
     double firstSize = size(firsts, count) * firstFactor;
     double size =
         switch (function) {
@@ -113,17 +116,44 @@ final class DecimalArithmetic implements Kernel {
           case ADD, SUBTRACT -> firstSize + size(lasts, count) * lastFactor;
           default -> firstSize;
         };
-    if (size >= 0.99 * Math.min(Long.MAX_VALUE, Math.pow(10, type.precision()))) {
+    long unit = Int128.powerOfTen(dropped);
+    if (size >= LARGEST_LONG || size / unit + 1 >= 0.99 * Math.pow(10, type.precision())) {
       return false;
     }
     switch (function) {
+      case DIVIDE -> {
+        return size(lasts, count) * lastFactor < LARGEST_LONG
+            && divide(firsts, firstFactor, lasts, lastFactor, count, to);
+      }
       case MULTIPLY -> multiply(firsts, lasts, firstFactor, count, to);
       case ADD -> combine(firsts, firstFactor, lasts, lastFactor, count, to);
       case SUBTRACT -> combine(firsts, firstFactor, lasts, -lastFactor, count, to);
       case NEGATE -> combine(firsts, -firstFactor, lasts, 0, count, to);
       default -> combine(firsts, firstFactor, lasts, 0, count, to);
     }
+    for (int i = 0; dropped > 0 && i < count; i++) {
+      to[i] = roundedQuotient(to[i], unit);
+    }
     return true;
+  }
+
+  /** False if it meets a divisor of zero. */
+  private static boolean divide(
+      long[] firsts, long firstFactor, long[] lasts, long lastFactor, int count, long[] to) {
+    for (int i = 0; i < count; i++) {
+      if (lasts[i] == 0) {
+        return false;
+      }
+      to[i] = roundedQuotient(firsts[i] * firstFactor, lasts[i] * lastFactor);
+    }
+    return true;
+  }
+
+  /** Half up, with no branch on the signs. */
+  private static long roundedQuotient(long dividend, long divisor) {
+    long negative = (dividend ^ divisor) >> 63;
+    long size = Math.abs(divisor);
+    return (((Math.abs(dividend) + size / 2) / size) ^ negative) - negative;
   }
 
   /** A bound on the absolute values that is at most twice too large. */

@@ -71,15 +71,25 @@ public final class Int128 {
 
   /** Whether the value has at most so many digits. */
   public boolean fits(int digits) {
-    long sizeLow = high < 0 ? -low : low;
-    long sizeHigh = high < 0 ? ~high + (low == 0 ? 1 : 0) : high;
+    long sign = high >> 63;
+    long sizeLow = (low ^ sign) - sign;
+    long sizeHigh = (high ^ sign) + (sign & isZero(low));
     return sizeHigh == POWERS_HIGH[digits]
         ? Long.compareUnsigned(sizeLow, POWERS_LOW[digits]) < 0
         : Long.compareUnsigned(sizeHigh, POWERS_HIGH[digits]) < 0;
   }
 
+  private static long isZero(long word) {
+    return (long) Long.numberOfLeadingZeros(word) >>> 6;
+  }
+
   void negate() {
-    set(~high + (low == 0 ? 1 : 0), -low);
+    negateIf(-1);
+  }
+
+  /** Takes all ones or zero. Signs come in no order, so a branch would be mispredicted. */
+  private void negateIf(long mask) {
+    set((high ^ mask) + (mask & isZero(low)), (low ^ mask) - mask);
   }
 
   boolean add(Int128 other) {
@@ -122,20 +132,15 @@ public final class Int128 {
 
   /** Divides, rounding half up, by a long that is neither zero nor the least. */
   void divide(long divisor) {
-    boolean negative = (high ^ divisor) < 0;
-    if (high < 0) {
-      negate();
-    }
+    long negative = (high ^ divisor) >> 63;
+    negateIf(high >> 63);
     long size = Math.abs(divisor);
-    long quotient = divideWords(Long.remainderUnsigned(high, size), low, size);
+    long upper = high == 0 ? 0 : Long.divideUnsigned(high, size);
+    long quotient = divideWords(high - upper * size, low, size);
     long remainder = low - quotient * size;
-    set(Long.divideUnsigned(high, size), quotient);
-    if (remainder >= size - remainder) {
-      set(high + (low == -1 ? 1 : 0), low + 1);
-    }
-    if (negative) {
-      negate();
-    }
+    long roundsUp = ~(remainder - (size - remainder)) >>> 63;
+    set(upper + (roundsUp & isZero(~quotient)), quotient + roundsUp);
+    negateIf(negative);
   }
 
   /**

@@ -141,6 +141,10 @@ enum Conversion {
     for (int i = first; i < out.size(); i++) {
       long high = out.highs[i];
       long low = out.longs[i];
+      // This settles nearly all values, with no branch on their sign.
+      if ((high ^ (high >> 63)) < limitHigh - 1) {
+        continue;
+      }
       if (high < 0) {
         high = low == 0 ? -high : ~high;
         low = -low;
