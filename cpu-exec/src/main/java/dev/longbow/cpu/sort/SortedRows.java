@@ -39,6 +39,7 @@ final class SortedRows implements StoredChunks.Order {
   private final long[] words;
   private final int rowBits;
   private final long rowMask;
+  private final ShortTies shortTies;
   private final Scratch scratch = new Scratch();
   private final Deque<Run> runs = new ArrayDeque<>();
 
@@ -52,6 +53,7 @@ final class SortedRows implements StoredChunks.Order {
     for (int row = 0; row < count; row++) {
       words[row] = row;
     }
+    shortTies = new ShortTies(words, rowMask);
     RadixSort radix = new RadixSort(words, rowBits);
     tie(0, count, 0, 0);
     while (!runs.isEmpty()) {
@@ -177,11 +179,25 @@ final class SortedRows implements StoredChunks.Order {
       }
     }
     radix.sort(run.from, run.to);
-    for (int from = run.from; field < fields.size() && from < run.to; ) {
-      int end = endOfTie(from, run.to);
-      tie(from, end, field, used);
+    if (field < fields.size()) {
+      settleTies(new Run(run.from, run.to, field, used));
+    }
+  }
+
+  /** Short ties are gathered and settled many at a time, so that their cache misses overlap. */
+  private void settleTies(Run sorted) {
+    List<SortField> rest = fields.subList(sorted.field, fields.size());
+    boolean coded = rest.stream().allMatch(SortField.Code.class::isInstance);
+    for (int from = sorted.from; from < sorted.to; ) {
+      int end = endOfTie(from, sorted.to);
+      if (coded && end - from > 1 && end - from <= ShortTies.MAX_ROWS) {
+        shortTies.add(from, end, rest);
+      } else {
+        tie(from, end, sorted.field, sorted.used);
+      }
       from = end;
     }
+    shortTies.settle(rest);
   }
 
   private static void shiftIn(long[] codes, int skipped, int bits, int count, long[] packed) {

@@ -15,6 +15,8 @@ final class Thresholds {
   /** Up to this limit each group keeps its best words, and its threshold falls row by row. */
   private static final int MAX_TRACKED = 16;
 
+  private static final int SAMPLES = 8;
+
   private final int tracked;
   private final boolean distinct;
   private long[] thresholds = {};
@@ -71,8 +73,14 @@ final class Thresholds {
    * @param dropsTies whether a row that only equals its threshold is certainly past the limit
    */
   int offer(long[] words, int[] groups, int[] rows, int count, boolean dropsTies) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
+    boolean backwards = tracked > 0 && improveSteadily(words, rows, count);
+    for (int i = count - 1; backwards && i >= 0; i--) {
+      if (words[rows[i]] < thresholds[groups[rows[i]]]) {
+        track(groups[rows[i]], words[rows[i]]);
+      }
+    }
+    int kept = backwards ? count : 0;
+    for (int i = kept; i < count; i++) {
       int row = rows[i];
       long word = words[row];
       long threshold = thresholds[groups[row]];
@@ -90,6 +98,18 @@ final class Thresholds {
       left += OrderedWords.atMost(words[row], thresholds[groups[row]]);
     }
     return left;
+  }
+
+  /** As when the latest of rows in order of time are wanted: taken in turn, each would lead. */
+  private static boolean improveSteadily(long[] words, int[] rows, int count) {
+    int step = count / SAMPLES;
+    int sample = 1;
+    while (step > 0
+        && sample < SAMPLES
+        && words[rows[sample * step]] < words[rows[(sample - 1) * step]]) {
+      sample++;
+    }
+    return sample == SAMPLES;
   }
 
   private void track(int group, long word) {

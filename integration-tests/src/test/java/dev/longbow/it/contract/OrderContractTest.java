@@ -1,6 +1,7 @@
 package dev.longbow.it.contract;
 
 import static org.apache.spark.sql.types.DataTypes.BooleanType;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
 
 /** The sorter and top-N. Rows are numbered, so the order of ties is checked too. */
 class OrderContractTest {
@@ -88,6 +90,19 @@ class OrderContractTest {
               order,
               TopN.Ranking.values()[seed % 3],
               List.of(1, 2, 7, Integer.MAX_VALUE).get(random.nextInt(4))));
+    }
+  }
+
+  @OnEachBackend
+  void settlesManyShortTiesOfWideKeys(Backend backend) {
+    Random random = new Random(3);
+    long[] keys = random.longs(400).toArray();
+    Rows input =
+        Rows.random(List.of(LongType, DoubleType), 5000, 3)
+            .with(LongType, row -> keys[random.nextInt(keys.length)] ^ random.nextInt(2))
+            .numbered();
+    for (SortKey second : directions(0)) {
+      checkSort(backend, input, List.of(directions(2).get(2), second, new SortKey(1, true, false)));
     }
   }
 
