@@ -76,12 +76,19 @@ final class ArrowBatches implements FileBatches, Batch {
     int count = (int) Math.min(Math.min(batchRows, rowsToTry), sliceEnd - start);
     while (true) {
       double weight = 0;
+      double heaviest = 1;
       for (ColumnReader reader : readers) {
         double own = reader.weigh(start, count);
         if (count == 1) {
           reader.checkWeight(own, reader.weightLimit(), "a value");
         }
         weight += own;
+        heaviest = Math.max(heaviest, own);
+      }
+      int cached = ReadRequest.rowsCached(heaviest / count);
+      if (count > 2L * cached) {
+        count = cached;
+        continue;
       }
       if (weight <= batchBytes || count == 1) {
         rowsToTry = Math.max(rowsToTry, weight > batchBytes / 2.0 ? count : 2L * count);

@@ -16,6 +16,15 @@ import org.apache.spark.sql.types.DataType;
  */
 public record ReadRequest(
     List<Column> columns, List<Slice> slices, int batchRows, Pruner pruner, boolean caseSensitive) {
+  private static final int CACHED_COLUMN_BYTES = 512 << 10;
+  private static final int FEWEST_ROWS_CACHED = 256;
+
+  /**
+   * How many values of a size stay in a core's cache, unless that is too few to be worth a batch.
+   */
+  public static int rowsCached(double bytesPerValue) {
+    return (int) Math.max(FEWEST_ROWS_CACHED, CACHED_COLUMN_BYTES / bytesPerValue);
+  }
 
   /**
    * A column by its index in the layout. Its type is the file's own with leaves unchanged, except

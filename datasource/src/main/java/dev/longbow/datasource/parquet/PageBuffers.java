@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  * first: a wide table of long strings would otherwise allocate more than it decodes.
  */
 final class PageBuffers implements AutoCloseable {
-  static final int LARGE_BYTES = 256 << 10;
+  static final int LARGE_BYTES = 32 << 10;
 
   private static final Deque<WeakReference<Scratch>> IDLE = new ConcurrentLinkedDeque<>();
 

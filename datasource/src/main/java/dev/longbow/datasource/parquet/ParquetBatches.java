@@ -119,19 +119,18 @@ final class ParquetBatches implements FileBatches {
           !(readers.get(column) instanceof FlatColumn flat) || flat.mayHaveNulls(group);
     }
     long bytes = 1;
+    long widest = 1;
     for (LeafPages pages : leaves) {
       ColumnChunk chunk = group.chunk(pages.leaf());
       pages.start(chunk, plan.locations().get(pages.leaf().index()));
       bytes += chunk.decodedBytes() / group.rows();
+      widest = Math.max(widest, chunk.decodedBytes() / group.rows());
     }
+    long fitting = Math.min(MAX_BATCH_BYTES, BYTES_PER_ROW_ASKED * Math.max(4096, maxRows)) / bytes;
     batchRows =
         (int)
             Math.max(
-                1,
-                Math.min(
-                    maxRows,
-                    Math.min(MAX_BATCH_BYTES, BYTES_PER_ROW_ASKED * Math.max(4096, maxRows))
-                        / bytes));
+                1, Math.min(fitting, Math.min(maxRows, ReadRequest.rowsCached((double) widest))));
     stored = new StoredGroup(file.source, plan, readers);
     groupStart = group.firstRow();
     nextRow = 0;

@@ -7,6 +7,8 @@ import dev.longbow.core.vector.Words;
 /** Values that lie one after another, each of a fixed width or after its length. */
 final class PlainDecoder implements ValueDecoder {
   private static final int LENGTH_BYTES = 4;
+  private static final int CACHE_LINE = 64;
+  private static final int FETCHED_BYTES = 16 << 10;
 
   private final Leaf leaf;
   private final byte[] data;
@@ -78,10 +80,16 @@ final class PlainDecoder implements ValueDecoder {
   private void locate(int slots) {
     int most = Math.min(slots, (end - start) / LENGTH_BYTES);
     int[] found = scratch.ints(most + 1);
+    boolean longValues = end - start > (long) CACHE_LINE * slots;
     int at = start;
     int value = 0;
     found[0] = at;
+    int fetched = start;
     while (value < most) {
+      if (at >= fetched && longValues) {
+        fetched = Math.min(end, at + FETCHED_BYTES);
+        found[value + 1] = fetch(at, fetched);
+      }
       int length = Words.getInt(data, at);
       if (length < 0 || length > end - at - LENGTH_BYTES) {
         break;
@@ -91,6 +99,18 @@ final class PlainDecoder implements ValueDecoder {
     }
     bounds = found;
     located = value;
+  }
+
+  /**
+   * Brings bytes into the nearest cache all at once, where a walk from length to length would wait
+   * for each. The result means nothing, but must be stored or the loop is optimised away.
+   */
+  private int fetch(int from, int to) {
+    int any = 0;
+    for (int at = from; at < to; at += CACHE_LINE) {
+      any |= data[at];
+    }
+    return any;
   }
 
   /** The plain form of values whose first bytes all come first, then their second bytes, and on. */
