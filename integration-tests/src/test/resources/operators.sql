@@ -99,6 +99,23 @@ select count(*), sum(k), sum(w), avg(m), min(s), stddev(d), first(i) from e
 -- runs: LongbowAggregate, HashAggregate
 select g, sum(m) / count(*), avg(w) from t group by g limit 100
 
+-- case: a function that Spark's interpreter computes otherwise than its generated code
+-- runs: LongbowAggregate
+select hash(make_interval(0, max(g))), max(hash(make_interval(0, g))) from u
+
+-- case: bitwise aggregates
+-- runs: LongbowAggregate
+-- lacks: HashAggregate
+select k, bit_and(y), bit_or(g), bit_xor(i), bit_xor(l) filter (where b), bit_or(distinct y) from t group by k;
+select bit_and(l), bit_or(y), bit_xor(xxhash64(s, arr)) from t;
+select bit_and(l), bit_or(y), bit_xor(g) from e
+
+-- case: running totals of decimals
+-- runs: LongbowWindow
+-- lacks: Window
+select id, sum(m) over w, count(m) over w, sum(m) over w + 1, rank() over w from t window w as (partition by g order by k);
+select id, sum(n) over (order by id rows unbounded preceding), sum(n) over (partition by k) from (select id, k, cast(l / 10 as decimal(18, 0)) n from t)
+
 -- case: aggregates left to Spark
 -- because: the aggregate collect_set
 select g, size(collect_set(k)) from t group by g

@@ -2,6 +2,7 @@ package dev.longbow.rules;
 
 import dev.longbow.core.operator.Step;
 import dev.longbow.rules.linkage.Linkage;
+import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.plan.FrameTransport;
 import dev.longbow.rules.plan.LongbowAggregateExec;
 import dev.longbow.rules.plan.LongbowExchangeExec;
@@ -68,6 +69,7 @@ final class Eligibility {
           && plan.children().forall(child -> yieldsBatches(child, stopsEarly));
     }
     return plan.supportsColumnar()
+        || ParquetRules.decodes(plan)
         || (judge(plan, stopsEarly).replacement != null
             && !(plan instanceof TakeOrderedAndProjectExec));
   }

@@ -4,8 +4,6 @@ import dev.longbow.core.scan.PrunableScan;
 import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.plan.LongbowCollectExec;
 import dev.longbow.rules.plan.LongbowExchangeExec;
-import dev.longbow.rules.plan.LongbowExpandExec;
-import dev.longbow.rules.plan.LongbowExplodeExec;
 import dev.longbow.rules.plan.LongbowLocalBuildExec;
 import dev.longbow.rules.plan.LongbowTotalExec;
 import dev.longbow.rules.plan.PipelinedExec;
@@ -42,9 +40,6 @@ final class FewerJobs {
   /** One task sorts this much sooner than a job could sample it. */
   private static final long SMALL_RESULT_BYTES = 8 << 20;
 
-  /** The driver makes this much into rows sooner than Spark generates the code to. */
-  private static final long COLLECTED_BYTES = 256 << 10;
-
   private static final long SMALL_SCAN_BYTES = 32 << 20;
 
   /** Anything larger is broadcast only on a hint, and within Spark's own limits. */
@@ -74,22 +69,15 @@ final class FewerJobs {
         : plan;
   }
 
-  /** Once Spark has added its conversions: has a total or a small result leave as batches. */
+  /** Once Spark has added its conversions: has a collected result leave as batches. */
   static SparkPlan withoutRowsAtRoot(SparkPlan root) {
     if (root instanceof LongbowTotalExec) {
       return root.mapChildren(
           child -> child instanceof ColumnarToRowExec rows ? rows.child() : child);
     }
-    boolean isSmall =
-        root instanceof ColumnarToRowExec rows
-            && rows.child() instanceof PipelinedExec
-            && !root.exists(
-                node ->
-                    node.children().size() > 1
-                        || node instanceof LongbowExpandExec
-                        || node instanceof LongbowExplodeExec)
-            && isFinishedShuffle(root.collectLeaves().head(), COLLECTED_BYTES);
-    return isSmall ? new LongbowCollectExec(root, Shape.of(root)) : root;
+    return root instanceof ColumnarToRowExec rows && rows.child() instanceof PipelinedExec
+        ? new LongbowCollectExec(root, Shape.of(root))
+        : root;
   }
 
   private static boolean endsWithoutKeys(HashAggregateExec aggregate) {

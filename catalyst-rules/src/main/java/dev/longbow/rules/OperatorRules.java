@@ -1,6 +1,7 @@
 package dev.longbow.rules;
 
 import dev.longbow.rules.linkage.Linkage;
+import dev.longbow.rules.plan.LongbowWideScanExec;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -34,7 +35,8 @@ public final class OperatorRules {
               public Rule<SparkPlan> postColumnarTransitions() {
                 return rule(
                     session,
-                    (plan, settings) -> unwrapBroadcasts(FewerJobs.withoutRowsAtRoot(plan)));
+                    (plan, settings) ->
+                        withoutNeedlessConversions(FewerJobs.withoutRowsAtRoot(plan)));
               }
             });
   }
@@ -61,12 +63,17 @@ public final class OperatorRules {
         : node;
   }
 
-  /** Spark puts a conversion under every columnar node, even where the child is a broadcast. */
-  private static SparkPlan unwrapBroadcasts(SparkPlan plan) {
-    return plan instanceof RowToColumnarExec conversion
-            && conversion.child().outputPartitioning() instanceof BroadcastPartitioning
-        ? unwrapBroadcasts(conversion.child())
-        : plan.mapChildren(OperatorRules::unwrapBroadcasts);
+  /** Spark puts a conversion under every columnar node, even over a broadcast or a wide scan. */
+  private static SparkPlan withoutNeedlessConversions(SparkPlan plan) {
+    return plan.mapChildren(
+        child ->
+            withoutNeedlessConversions(
+                child instanceof RowToColumnarExec conversion
+                        && (plan instanceof LongbowWideScanExec
+                            || conversion.child().outputPartitioning()
+                                instanceof BroadcastPartitioning)
+                    ? conversion.child()
+                    : child));
   }
 
   private static Rule<SparkPlan> rule(

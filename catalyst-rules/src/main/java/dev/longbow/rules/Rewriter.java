@@ -6,6 +6,7 @@ import dev.longbow.rules.plan.LocalBuildRows;
 import dev.longbow.rules.plan.LongbowSortExec;
 import dev.longbow.rules.plan.LongbowTopNExec;
 import dev.longbow.rules.plan.LongbowWaitExec;
+import dev.longbow.rules.plan.LongbowWideScanExec;
 import dev.longbow.rules.plan.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,12 @@ final class Rewriter {
   private SparkPlan rewrite(SparkPlan plan, Needs needs) {
     if (plan instanceof LongbowWaitExec) {
       return rewrite(plan.children().head(), needs);
+    }
+    if (plan instanceof LongbowWideScanExec) {
+      return plan;
+    }
+    if (needs.batches && ParquetRules.makesRows(plan)) {
+      return ParquetRules.batchesOf(plan);
     }
     Eligibility.Verdict verdict = eligibility.judge(plan, needs.stopsEarly);
     Replacement replacement = verdict.replacement();

@@ -29,7 +29,8 @@ interface Reducer {
           new DecimalSumReducer(
               (DecimalType) input.get(call.arguments().get(0)), call.outputs().get(0));
       case MIN, MAX, FIRST, LAST, MIN_BY, MAX_BY -> new PickReducer(call);
-      case MOMENTS -> throw new IllegalArgumentException("The GPU does not merge moments");
+      case MOMENTS, BIT_AND, BIT_OR, BIT_XOR ->
+          throw new IllegalArgumentException("The GPU has no " + call.kind());
     };
   }
 }

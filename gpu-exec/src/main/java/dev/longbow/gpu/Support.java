@@ -30,9 +30,12 @@ final class Support {
   }
 
   static boolean aggregates(AggregateCall call, List<DataType> input) {
-    // Spark merges moments one row after another, which a GPU cannot do quickly.
-    return call.kind() != AggregateCall.Kind.MOMENTS
-        && call.arguments().stream().map(input::get).allMatch(Support::holds);
+    return switch (call.kind()) {
+      // Spark merges moments one row after another, which a GPU cannot do quickly.
+      case MOMENTS -> false;
+      case BIT_AND, BIT_OR, BIT_XOR -> false;
+      default -> call.arguments().stream().map(input::get).allMatch(Support::holds);
+    };
   }
 
   static boolean evaluates(Expr expr) {

@@ -3,6 +3,8 @@ package dev.longbow.rules.plan;
 import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -40,6 +42,10 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
 
   private static final String ROWS = "numOutputRows";
 
+  /** By their number of parameters. Making one defines a class. */
+  private static final ConcurrentMap<Integer, Constructor<?>> CONSTRUCTORS =
+      new ConcurrentHashMap<>();
+
   private Transport transport;
   private volatile @Nullable Map<String, SQLMetric> metrics;
   private transient @Nullable RDD<InternalRow> packed;
@@ -62,21 +68,26 @@ public final class LongbowExchangeExec extends ShuffleExchangeExec {
   /** Runs Spark's constructor on a new node by reflection, as its parameters vary between lines. */
   private static LongbowExchangeExec create(Object[] arguments, Transport transport) {
     try {
-      Constructor<?> spark =
-          Arrays.stream(ShuffleExchangeExec.class.getConstructors())
-              .filter(each -> each.getParameterCount() == arguments.length)
-              .findFirst()
-              .orElseThrow(() -> new NoSuchMethodException("ShuffleExchangeExec.<init>"));
       LongbowExchangeExec node =
           (LongbowExchangeExec)
-              ReflectionFactory.getReflectionFactory()
-                  .newConstructorForSerialization(LongbowExchangeExec.class, spark)
+              CONSTRUCTORS
+                  .computeIfAbsent(arguments.length, LongbowExchangeExec::constructor)
                   .newInstance(arguments);
       node.transport = transport;
       return node;
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.toString(), e);
     }
+  }
+
+  private static Constructor<?> constructor(int parameters) {
+    Constructor<?> spark =
+        Arrays.stream(ShuffleExchangeExec.class.getConstructors())
+            .filter(each -> each.getParameterCount() == parameters)
+            .findFirst()
+            .orElseThrow(() -> new NoSuchMethodError("ShuffleExchangeExec.<init>"));
+    return ReflectionFactory.getReflectionFactory()
+        .newConstructorForSerialization(LongbowExchangeExec.class, spark);
   }
 
   @Override

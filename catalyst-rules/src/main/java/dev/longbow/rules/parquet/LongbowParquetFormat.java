@@ -24,9 +24,17 @@ import scala.collection.immutable.Seq;
 /** Spark's Parquet format with Longbow's decoder in front of Spark's reader. */
 final class LongbowParquetFormat extends ParquetFileFormat {
   private final ScanFilters filters;
+  private final boolean alwaysBatches;
 
-  LongbowParquetFormat(ScanFilters filters) {
+  LongbowParquetFormat(ScanFilters filters, boolean alwaysBatches) {
     this.filters = filters;
+    this.alwaysBatches = alwaysBatches;
+  }
+
+  /** Keeps the map's class, which may ignore the case of keys. */
+  @SuppressWarnings("unchecked")
+  static Map<String, String> withTrue(Map<String, String> options, String key) {
+    return (Map<String, String>) options.updated(key, "true");
   }
 
   @Override
@@ -47,8 +55,10 @@ final class LongbowParquetFormat extends ParquetFileFormat {
       StructType fromPath,
       StructType stored,
       Seq<Filter> pushed,
-      Map<String, String> options,
+      Map<String, String> given,
       Configuration hadoop) {
+    String returnsBatches = FileFormat$.MODULE$.OPTION_RETURNING_BATCH();
+    Map<String, String> options = alwaysBatches ? withTrue(given, returnsBatches) : given;
     Function1<PartitionedFile, Iterator<InternalRow>> spark =
         super.buildReaderWithPartitionValues(
             session, dataSchema, fromPath, stored, pushed, options, new BriefConfiguration(hadoop));
@@ -69,6 +79,6 @@ final class LongbowParquetFormat extends ParquetFileFormat {
         new SparkParity(caseSensitive, gregorian),
         new FileScans(stored, fromPath, caseSensitive),
         conf.parquetFilterPushDown() ? filters.with(pushed, stored) : null,
-        options.apply(FileFormat$.MODULE$.OPTION_RETURNING_BATCH()).equals("true"));
+        options.apply(returnsBatches).equals("true"));
   }
 }

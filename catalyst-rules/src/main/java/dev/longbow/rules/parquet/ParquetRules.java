@@ -3,6 +3,8 @@ package dev.longbow.rules.parquet;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.rules.Settings;
 import dev.longbow.rules.linkage.Linkage;
+import dev.longbow.rules.plan.LongbowWideScanExec;
+import dev.longbow.rules.plan.Shape;
 import java.util.Arrays;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
@@ -15,7 +17,6 @@ import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.Map;
 import scala.runtime.AbstractPartialFunction;
 
 /**
@@ -56,6 +57,17 @@ public final class ParquetRules {
         && (scan.relation().fileFormat() instanceof LongbowParquetFormat || isEligible(scan));
   }
 
+  /** Whether such a scan would turn the decoder's batches into rows. */
+  public static boolean makesRows(SparkPlan node) {
+    return decodes(node) && !node.supportsColumnar();
+  }
+
+  /** The batches of a scan that {@link #makesRows}. */
+  public static SparkPlan batchesOf(SparkPlan scan) {
+    return new LongbowWideScanExec(
+        withDecoder((FileSourceScanExec) scan, /* alwaysBatches= */ true), Shape.of(scan));
+  }
+
   private static SparkPlan useDecoder(SparkPlan plan) {
     return plan.transformUp(
         new AbstractPartialFunction<SparkPlan, SparkPlan>() {
@@ -66,7 +78,7 @@ public final class ParquetRules {
 
           @Override
           public SparkPlan apply(SparkPlan node) {
-            return withDecoder((FileSourceScanExec) node);
+            return withDecoder((FileSourceScanExec) node, /* alwaysBatches= */ false);
           }
         });
   }
@@ -93,13 +105,7 @@ public final class ParquetRules {
         && !new FileSourceOptions(relation.options()).ignoreCorruptFiles();
   }
 
-  /** Keeps the map's class, which may ignore the case of keys. */
-  @SuppressWarnings("unchecked")
-  private static Map<String, String> marked(Map<String, String> options) {
-    return (Map<String, String>) options.updated(MARKER_OPTION, "true");
-  }
-
-  private static SparkPlan withDecoder(FileSourceScanExec scan) {
+  private static SparkPlan withDecoder(FileSourceScanExec scan, boolean alwaysBatches) {
     HadoopFsRelation old = scan.relation();
     HadoopFsRelation relation =
         old.copy(
@@ -107,8 +113,8 @@ public final class ParquetRules {
             old.partitionSchema(),
             old.dataSchema(),
             old.bucketSpec(),
-            new LongbowParquetFormat(new ScanFilters(scan)),
-            marked(old.options()),
+            new LongbowParquetFormat(new ScanFilters(scan), alwaysBatches),
+            LongbowParquetFormat.withTrue(old.options(), MARKER_OPTION),
             old.sparkSession());
     // The constructor's other arguments vary between Spark's lines.
     Object[] arguments = new Object[scan.productArity()];

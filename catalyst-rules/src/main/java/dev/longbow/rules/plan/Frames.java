@@ -6,9 +6,11 @@ import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
 import dev.longbow.rules.Scala;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import net.jpountz.lz4.LZ4CompressorWithLength;
+import net.jpountz.lz4.LZ4DecompressorWithLength;
+import net.jpountz.lz4.LZ4Factory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.types.DataType;
@@ -16,7 +18,7 @@ import scala.Function2;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
 
-/** A plan's output on its way to the driver, without becoming rows. */
+/** A plan's output on its way to the driver: not made into rows, but compressed as they are. */
 final class Frames {
   private Frames() {}
 
@@ -25,13 +27,15 @@ final class Frames {
         byte[].class,
         (partition, batches) -> {
           FrameWriter writer = new FrameWriter();
+          LZ4CompressorWithLength lz4 =
+              new LZ4CompressorWithLength(LZ4Factory.fastestInstance().fastCompressor());
           return () -> {
             Batch batch = batches.next();
             if (batch == null) {
               return null;
             }
             writer.encode(batch, 0);
-            return Arrays.copyOf(writer.bytes(), writer.length());
+            return lz4.compress(writer.bytes(), 0, writer.length());
           };
         });
   }
@@ -45,7 +49,9 @@ final class Frames {
 
   static BatchStream read(java.util.Iterator<byte[]> frames, List<DataType> types) {
     FrameReader reader = new FrameReader(types);
-    return () -> frames.hasNext() ? reader.decode(frames.next(), 0) : null;
+    LZ4DecompressorWithLength lz4 =
+        new LZ4DecompressorWithLength(LZ4Factory.fastestInstance().safeDecompressor());
+    return () -> frames.hasNext() ? reader.decode(lz4.decompress(frames.next()), 0) : null;
   }
 
   /** For a lambda, as in {@code RDD.collect}, Spark would parse its class's file in every job. */

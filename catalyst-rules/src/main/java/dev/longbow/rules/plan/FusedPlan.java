@@ -28,6 +28,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
+import scala.collection.Iterator;
 
 /** A chain of pipelined nodes as one pipeline over the node below them. */
 record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pipeline) {
@@ -115,19 +116,18 @@ record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pip
 
   <U> RDD<U> run(Class<U> type, Sink<U> sink) {
     Pipeline own = pipeline;
-    boolean readsFiles =
-        source instanceof FileSourceScanExec || LocalBuildRows.isLongbowScan(source);
+    FileSourceScanExec files = LongbowWideScanExec.filesOf(source);
+    boolean readsFiles = files != null || LocalBuildRows.isLongbowScan(source);
+    RDD<ColumnarBatch> streamed = source.executeColumnar();
     List<RDD<ColumnarBatch>> inputs =
         new ArrayList<>(
-            List.of(
-                source instanceof FileSourceScanExec files && hidesSplits()
-                    ? LongerSplits.of(files)
-                    : source.executeColumnar()));
+            List.of(files != null && hidesSplits() ? LongerSplits.of(files, streamed) : streamed));
     List<DataType> otherTypes = new ArrayList<>();
     if (otherSource != null) {
       inputs.add(otherSource.executeColumnar());
       otherTypes.addAll(Columns.typesOf(Scala.list(otherSource.output())));
     }
+    long[] expectedRows = ShuffledRows.byTask(source);
     return Tasks.run(
         inputs,
         type,
@@ -135,13 +135,22 @@ record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pip
             sink.start(
                 partition,
                 own.run(
-                    request ->
-                        Tasks.fromSpark(
-                            batches.get(0),
-                            own.input(),
-                            readsFiles ? request : ScanRequest.DEFAULT),
+                    new Input(
+                        batches.get(0),
+                        own.input(),
+                        readsFiles,
+                        partition < expectedRows.length ? expectedRows[partition] : 0),
                     batches.size() == 1
                         ? null
                         : Tasks.fromSpark(batches.get(1), otherTypes, ScanRequest.DEFAULT))));
+  }
+
+  private record Input(
+      Iterator<ColumnarBatch> batches, List<DataType> types, boolean isScan, long expectedRows)
+      implements Pipeline.Source {
+    @Override
+    public BatchStream open(ScanRequest request) {
+      return Tasks.fromSpark(batches, types, isScan ? request : ScanRequest.DEFAULT);
+    }
   }
 }

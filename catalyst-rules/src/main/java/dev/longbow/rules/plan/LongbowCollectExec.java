@@ -7,20 +7,24 @@ import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Columns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
 
 /**
- * Stands above the rows of a small result. To collect them it fetches the batches below, which
- * spares Spark generating code for them and cleaning a closure.
+ * Stands above the rows of a result. To collect them it fetches the batches below, which are
+ * smaller, and quicker to send.
  */
 public final class LongbowCollectExec extends LongbowExec {
+  /** So many values are put into rows sooner than Spark generates the code to. */
+  private static final long INTERPRETED_VALUES = 20_000;
+
   public LongbowCollectExec(SparkPlan rows, Shape shape) {
     super(List.of(), List.of(rows), shape);
   }
@@ -37,18 +41,27 @@ public final class LongbowCollectExec extends LongbowExec {
 
   @Override
   public InternalRow[] executeCollect() {
+    Supplier<InternalRow[]> collect = this::collect;
+    return executeQuery(collect::get);
+  }
+
+  private InternalRow[] collect() {
     SparkPlan source = child(0).find(PipelinedExec.class::isInstance).get();
+    List<Attribute> columns = Scala.list(output());
     BatchStream batches =
         Frames.read(
             List.of(Frames.collect(Frames.of(FusedPlan.of(source)))).iterator(),
-            Columns.typesOf(Scala.list(output())));
-    UnsafeProjection toRow =
-        InterpretedUnsafeProjection.createProjection(
-            BindReferences.bindReferences(
-                Scala.<Expression>seq(Scala.list(output())),
-                package$.MODULE$.AttributeSeq(output())));
+            Columns.typesOf(columns));
+    Seq<Expression> bound = Columns.bind(columns, columns);
+    UnsafeProjection interpreted = InterpretedUnsafeProjection.createProjection(bound);
+    UnsafeProjection generated = null;
     List<InternalRow> rows = new ArrayList<>();
     for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      long values = ((long) rows.size() + batch.rows()) * columns.size();
+      if (generated == null && values > INTERPRETED_VALUES) {
+        generated = UnsafeProjection.create(bound);
+      }
+      UnsafeProjection toRow = generated == null ? interpreted : generated;
       new SparkBatch(batch)
           .rowIterator()
           .forEachRemaining(row -> rows.add(toRow.apply(row).copy()));

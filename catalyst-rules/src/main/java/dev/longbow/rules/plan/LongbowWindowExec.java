@@ -1,21 +1,25 @@
 package dev.longbow.rules.plan;
 
 import dev.longbow.core.backend.TopN;
+import dev.longbow.core.expr.DecimalTotal;
 import dev.longbow.core.expr.Expr;
+import dev.longbow.core.expr.RowAggregates;
 import dev.longbow.core.operator.EvaluateAllStep;
 import dev.longbow.core.operator.ProjectStep;
 import dev.longbow.core.operator.RankStep;
 import dev.longbow.core.operator.RunningStep;
 import dev.longbow.core.operator.Step;
 import dev.longbow.core.vector.SortKey;
+import dev.longbow.core.vector.Storage;
 import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Columns;
 import dev.longbow.rules.translate.Declined;
 import dev.longbow.rules.translate.SparkAggregates;
 import dev.longbow.rules.translate.Translator;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,10 +37,12 @@ import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
@@ -84,8 +90,7 @@ public final class LongbowWindowExec extends PipelinedExec {
     List<Step> steps = new ArrayList<>(columns.steps());
     List<DataType> types = columns.types();
     Map<Expression, Attribute> results = new HashMap<>();
-    for (Map.Entry<Frame, List<WindowExpression>> frame : byFrame().entrySet()) {
-      List<WindowExpression> calls = frame.getValue();
+    for (List<WindowExpression> calls : byStep()) {
       for (int i = 0; i < calls.size(); i++) {
         Attribute result =
             DataTypeUtils.toAttribute(
@@ -93,7 +98,7 @@ public final class LongbowWindowExec extends PipelinedExec {
         results.put(calls.get(i), result);
         translator.bind(result, new Expr.Column(types.size() + i, result.dataType()));
       }
-      steps.add(step(frame.getKey(), calls, types, groupKeys, orderKeys));
+      steps.add(step(calls, types, groupKeys, orderKeys));
       types = steps.get(steps.size() - 1).output();
     }
     List<Expr> output = new ArrayList<>(ProjectStep.columns(Columns.typesOf(input())));
@@ -114,36 +119,58 @@ public final class LongbowWindowExec extends PipelinedExec {
   }
 
   private Step step(
-      Frame frame,
       List<WindowExpression> calls,
       List<DataType> types,
       List<Integer> groupKeys,
       List<Integer> orderKeys) {
     Stream<Expression> called = calls.stream().map(WindowExpression::windowFunction);
+    Frame frame = frameOf(calls.get(0));
     if (frame == Frame.RANKS) {
       return new RankStep(
           types, groupKeys, orderKeys, called.map(LongbowWindowExec::rankingOf).toList());
     }
+    RowAggregates total = decimalTotal(calls.get(0));
     return new RunningStep(
         types,
         groupKeys,
         frame == Frame.TO_ROW ? null : frame == Frame.TO_LAST_PEER ? orderKeys : List.of(),
-        SparkAggregates.of(called.map(AggregateExpression.class::cast).toList(), input()));
+        total != null
+            ? total
+            : SparkAggregates.of(called.map(AggregateExpression.class::cast).toList(), input()));
   }
 
-  private Map<Frame, List<WindowExpression>> byFrame() {
-    Map<Frame, List<WindowExpression>> frames = new EnumMap<>(Frame.class);
+  private @Nullable RowAggregates decimalTotal(WindowExpression call) {
+    if (call.windowFunction() instanceof AggregateExpression aggregate
+        && !aggregate.isDistinct()
+        && aggregate.filter().isEmpty()
+        && aggregate.aggregateFunction() instanceof Sum sum
+        && sum.child() instanceof Attribute summed
+        && Storage.of(summed.dataType()) == Storage.LONG
+        && Storage.of(sum.dataType()) == Storage.INT128) {
+      int column = input().stream().map(Attribute::exprId).toList().indexOf(summed.exprId());
+      return new DecimalTotal(column, sum.dataType());
+    }
+    return null;
+  }
+
+  /** Calls with the same frame share a step, unless they have a kernel of their own. */
+  private Collection<List<WindowExpression>> byStep() {
+    Map<Object, List<WindowExpression>> steps = new LinkedHashMap<>();
     for (NamedExpression function : Scala.list(functions)) {
       ((Expression) function)
           .foreach(
               node -> {
                 if (node instanceof WindowExpression call) {
-                  frames.computeIfAbsent(frameOf(call), key -> new ArrayList<>()).add(call);
+                  if (decimalTotal(call) == null) {
+                    steps.computeIfAbsent(frameOf(call), key -> new ArrayList<>()).add(call);
+                  } else {
+                    steps.put(call, List.of(call));
+                  }
                 }
                 return null;
               });
     }
-    return frames;
+    return steps.values();
   }
 
   private static Frame frameOf(WindowExpression call) {

@@ -18,7 +18,8 @@ import scala.Option;
 
 /**
  * Joins neighbouring splits of one of Spark's file scans. Spark sizes them by whole files, so a
- * task that reads a few columns would spend much of its time starting and ending.
+ * task that reads a few columns, or a few tiny files, would spend much of its time starting and
+ * ending.
  */
 final class LongerSplits implements PartitionCoalescer, Serializable {
   private static final long serialVersionUID = 1;
@@ -29,8 +30,7 @@ final class LongerSplits implements PartitionCoalescer, Serializable {
   private LongerSplits() {}
 
   /** The scan's batches, with about as many bytes read by a task as Spark allows a split. */
-  static RDD<ColumnarBatch> of(FileSourceScanExec scan) {
-    RDD<ColumnarBatch> batches = scan.executeColumnar();
+  static RDD<ColumnarBatch> of(FileSourceScanExec scan, RDD<ColumnarBatch> batches) {
     if (!(scan.outputPartitioning() instanceof UnknownPartitioning)) {
       return batches;
     }
@@ -42,12 +42,21 @@ final class LongerSplits implements PartitionCoalescer, Serializable {
     double share =
         Math.max(
             LEAST_SHARE_READ,
-            scan.requiredSchema().defaultSize()
+            shareOfData(batches.partitions(), conf.filesOpenCostInBytes())
+                * scan.requiredSchema().defaultSize()
                 / Math.max(1.0, scan.relation().dataSchema().defaultSize()));
     double tasks = Math.ceil(batches.getNumPartitions() * share / cores) * cores;
     return tasks < batches.getNumPartitions()
         ? batches.coalesce((int) tasks, false, Option.apply(new LongerSplits()), null)
         : batches;
+  }
+
+  /** How much of what Spark counted is data. The rest is its charge for opening each file. */
+  private static double shareOfData(Partition[] splits, long openCost) {
+    double data = Stream.of(splits).mapToDouble(LongerSplits::bytes).sum();
+    double files =
+        Stream.of(splits).mapToInt(split -> ((FilePartition) split).files().length).sum();
+    return data / Math.max(1, data + files * openCost);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.longbow.core.vector.Storage;
 import dev.longbow.rules.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,6 +23,9 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitXorAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
@@ -54,6 +58,17 @@ public final class Aggregates {
   private static final Expr ZERO = new Expr.Literal(0L, LONG);
   private static final Expr ONE = new Expr.Literal(1L, LONG);
   private static final Expr ZERO_DOUBLE = new Expr.Literal(0d, DOUBLE);
+
+  /** The functions whose buffer is their arguments, of one row or combined. */
+  private static final Map<Class<?>, Kind> SELF_MERGING =
+      Map.of(
+          Min.class, Kind.MIN,
+          Max.class, Kind.MAX,
+          MinBy.class, Kind.MIN_BY,
+          MaxBy.class, Kind.MAX_BY,
+          BitAndAgg.class, Kind.BIT_AND,
+          BitOrAgg.class, Kind.BIT_OR,
+          BitXorAgg.class, Kind.BIT_XOR);
 
   private final Translator translator;
   private final Columns arguments;
@@ -135,7 +150,10 @@ public final class Aggregates {
     if (function instanceof First || function instanceof Last) {
       return add(function instanceof First ? Kind.FIRST : Kind.LAST, partial, buffer, null);
     }
-    Kind kind = extremeKind(function);
+    Kind kind = SELF_MERGING.get(function.getClass());
+    if (kind == null) {
+      throw new Declined("the aggregate " + function.prettyName());
+    }
     Declined.unless(
         Storage.isKey(buffer.get(buffer.size() - 1)),
         function.prettyName() + " of a collated or nested value");
@@ -144,16 +162,6 @@ public final class Aggregates {
         partial.size() == 1 || !partial.get(0).canFail(),
         function.prettyName() + " of a value that can fail");
     return add(kind, partial, buffer, null);
-  }
-
-  private static Kind extremeKind(AggregateFunction function) {
-    if (function instanceof Min || function instanceof Max) {
-      return function instanceof Min ? Kind.MIN : Kind.MAX;
-    }
-    if (function instanceof MinBy || function instanceof MaxBy) {
-      return function instanceof MinBy ? Kind.MIN_BY : Kind.MAX_BY;
-    }
-    throw new Declined("the aggregate " + function.prettyName());
   }
 
   private static boolean isMoment(AggregateFunction function) {

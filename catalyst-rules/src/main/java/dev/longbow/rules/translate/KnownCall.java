@@ -2,6 +2,7 @@ package dev.longbow.rules.translate;
 
 import dev.longbow.core.expr.Builtin;
 import dev.longbow.core.vector.RowWidths;
+import dev.longbow.core.vector.SparkHash;
 import dev.longbow.core.vector.Storage;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -20,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
 import org.apache.spark.sql.catalyst.expressions.GetMapValue;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.HashExpression;
 import org.apache.spark.sql.catalyst.expressions.Hour;
 import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.Like;
@@ -29,6 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Minute;
 import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.RLike;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Round;
@@ -42,6 +46,7 @@ import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.types.ArrayType;
@@ -102,6 +107,8 @@ record KnownCall(Builtin builtin, List<Expression> operands) {
     DataType first = children.get(0).dataType();
     if (children.stream().anyMatch(KnownCall::isBetterUnbatched)) {
       return null;
+    } else if (node instanceof XxHash64 || node instanceof Murmur3Hash) {
+      return hashing(((HashExpression<?>) node).seed(), children);
     } else if (node instanceof Round) {
       return rounding(children);
     } else if (node instanceof TimeZoneAwareExpression zoned && !Failures.isNumber(first)) {
@@ -144,6 +151,13 @@ record KnownCall(Builtin builtin, List<Expression> operands) {
             || (node instanceof Remainder && node.dataType() instanceof DecimalType)
             || (node instanceof MakeDecimal && Storage.of(node.dataType()) != Storage.LONG);
     return unusual ? null : ON_NUMBERS.get(node.getClass());
+  }
+
+  private static @Nullable KnownCall hashing(Object seed, List<Expression> values) {
+    Expression start = new Literal(((Number) seed).longValue(), DataTypes.LongType);
+    return values.stream().allMatch(value -> SparkHash.takes(value.dataType()))
+        ? new KnownCall(Builtin.HASH, Stream.concat(values.stream(), Stream.of(start)).toList())
+        : null;
   }
 
   private static @Nullable KnownCall rounding(List<Expression> children) {

@@ -3,6 +3,7 @@ package dev.longbow.rules.translate;
 import dev.longbow.core.expr.RowAggregates;
 import dev.longbow.core.vector.RowWidths;
 import dev.longbow.core.vector.Storage;
+import dev.longbow.core.vector.VectorBuilder;
 import dev.longbow.rules.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,8 +88,11 @@ public record SparkAggregates(
       }
 
       @Override
-      public InternalRow results() {
-        return finishing.apply(state);
+      public void appendTo(List<VectorBuilder> results) {
+        InternalRow values = finishing.apply(state);
+        for (int i = 0; i < results.size(); i++) {
+          results.get(i).appendFrom(values, i);
+        }
       }
     };
   }

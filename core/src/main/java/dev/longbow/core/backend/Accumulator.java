@@ -4,6 +4,9 @@ package dev.longbow.core.backend;
 public interface Accumulator extends AutoCloseable {
   void add(Chunk input);
 
+  /** A hint that it will come to hold so many times as much, which spares it growing by steps. */
+  default void expect(double times) {}
+
   /** The memory held, plus what draining will need. Cheap enough to ask after every chunk. */
   long sizeInBytes();
 

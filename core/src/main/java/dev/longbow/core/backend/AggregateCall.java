@@ -36,6 +36,10 @@ public record AggregateCall(
     /** Of a key type; null if there is no value. Of equal values (-0.0, 0.0), the first. */
     MIN,
     MAX,
+    /** Of integers, to their own type; null if there is no value. */
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
     /**
      * (value, counts) to the same pair: the value, null or not, of the first row where the boolean
      * {@code counts} is true; or (null, false).

@@ -1,7 +1,7 @@
 package dev.longbow.core.expr;
 
 /**
- * What an {@link Expr.Call} computes on ordinary rows. All but {@link #OPAQUE} give null for a null
+ * What an {@link Expr.Call} computes on ordinary rows. All but the last two give null for a null
  * argument. Rows that overflow the result's type, or divide by zero, are never ordinary.
  */
 public enum Builtin {
@@ -58,6 +58,11 @@ public enum Builtin {
   ARRAY_CONTAINS,
   /** A map and a value of its key type. */
   VALUE_OF_KEY,
+  /**
+   * Values, and last a literal long seed: {@code hash} if the result is an int, else {@code
+   * xxhash64}. Every operand is evaluated and every row is ordinary.
+   */
+  HASH,
   /** Anything else that is deterministic: no row is ordinary, and nulls are arguments too. */
   OPAQUE
 }

@@ -1,11 +1,12 @@
 package dev.longbow.core.expr;
 
+import dev.longbow.core.vector.VectorBuilder;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 
-/** Spark's own code for some aggregate functions. */
+/** Some aggregate functions that take in a row at a time. */
 public interface RowAggregates extends Serializable {
   List<DataType> types();
 
@@ -18,7 +19,7 @@ public interface RowAggregates extends Serializable {
 
     void add(InternalRow row);
 
-    /** A value for each function, valid until the next call. */
-    InternalRow results();
+    /** Appends each function's value so far to its column. */
+    void appendTo(List<VectorBuilder> results);
   }
 }

@@ -65,7 +65,7 @@ public record AggregateStep(
     AggregateStep merge = merge();
     SpillPartitions spilled = null;
     Accumulator kernel = context.own(kernel(context));
-    Feed feed = new Feed(rows);
+    Feed feed = new Feed(rows, context.forecast());
     while (!feed.fill(kernel, memory)) {
       // Without keys, each of the spill files would yield a row.
       if (!keys.isEmpty() && kernel.rows() > 1 && depth < MAX_DEPTH) {

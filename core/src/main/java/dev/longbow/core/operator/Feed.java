@@ -19,10 +19,16 @@ final class Feed implements ChunkStream {
   /** Chunks to offer again, the next on top, above the input itself. */
   private final Deque<ChunkStream> sources = new ArrayDeque<>();
 
+  private final Forecast forecast;
   private long rowsAdded;
 
   Feed(ChunkStream input) {
+    this(input, Forecast.none());
+  }
+
+  Feed(ChunkStream input, Forecast forecast) {
     sources.push(input);
+    this.forecast = forecast;
   }
 
   /** The halves of a chunk that a device has refused, and then the rest of its stream. */
@@ -70,8 +76,10 @@ final class Feed implements ChunkStream {
       }
       rowsAdded += chunk.rows();
       if (!memory.cover(accumulator.sizeInBytes()) || stops.getAsBoolean()) {
+        forecast.abandon();
         return false;
       }
+      forecast.advise(accumulator, rowsAdded, memory);
     }
     return true;
   }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleSupplier;
 import org.apache.arrow.util.AutoCloseables;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
@@ -22,9 +23,17 @@ public final class OperatorContext implements AutoCloseable {
   private final TaskContext task;
   private final long memoryLimit;
   private final Set<AutoCloseable> owned = new LinkedHashSet<>();
+  private final DoubleSupplier shareRead;
   private long spilledBytes;
 
   public OperatorContext(Backend backend, TaskContext task, long memoryLimit) {
+    this(backend, task, memoryLimit, () -> 0);
+  }
+
+  /** For a task that knows about how much of its input it has read. */
+  public OperatorContext(
+      Backend backend, TaskContext task, long memoryLimit, DoubleSupplier shareRead) {
+    this.shareRead = shareRead;
     this.backend = backend;
     this.task = task;
     this.memoryLimit = Math.min(memoryLimit, backend.accumulatorLimit());
@@ -32,6 +41,10 @@ public final class OperatorContext implements AutoCloseable {
 
   public Backend backend() {
     return backend;
+  }
+
+  Forecast forecast() {
+    return new Forecast(shareRead);
   }
 
   public long spilledBytes() {

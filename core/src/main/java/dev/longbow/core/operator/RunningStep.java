@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatchRow;
 import org.jspecify.annotations.Nullable;
@@ -138,10 +137,7 @@ public record RunningStep(
       if (results.get(0).size() == 0) {
         released = held.release();
       }
-      InternalRow values = state.results();
-      for (int i = 0; i < results.size(); i++) {
-        results.get(i).appendFrom(values, i);
-      }
+      state.appendTo(results);
       isOpen = false;
     }
 

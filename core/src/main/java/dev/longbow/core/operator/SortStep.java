@@ -24,7 +24,7 @@ public record SortStep(List<DataType> output, List<SortKey> order) implements St
   private ChunkStream sort(ChunkStream input, OperatorContext context) {
     Reservation memory = context.reserve();
     List<SpillFile> runs = new ArrayList<>();
-    Feed feed = new Feed(input);
+    Feed feed = new Feed(input, context.forecast());
     long budget = 0;
     boolean ended = false;
     while (!ended) {

@@ -1,16 +1,12 @@
 package dev.longbow.core.partition;
 
 import dev.longbow.core.vector.Batch;
-import dev.longbow.core.vector.BytesVector;
-import dev.longbow.core.vector.DictionaryVector;
-import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
+import dev.longbow.core.vector.SparkHash;
 import dev.longbow.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /**
@@ -53,39 +49,8 @@ public record HashPartitioner(List<Integer> keys, int partitions, int seed) impl
       }
     } else {
       for (int row = 0; row < size; row++) {
-        if (!column.isNullAt(row)) {
-          hashes[row] = hash(column, row, hashes[row]);
-        }
+        hashes[row] = (int) SparkHash.MURMUR3.of(column, row, hashes[row]);
       }
     }
-  }
-
-  private static int hash(Vector column, int row, int seed) {
-    if (column instanceof DictionaryVector encoded) {
-      return hash(encoded.dictionary(), encoded.ids()[row], seed);
-    }
-    if (column instanceof BytesVector text) {
-      int[] offsets = text.offsets();
-      return hashBytes(text.data(), offsets[row], offsets[row + 1] - offsets[row], seed);
-    }
-    if (column instanceof IntVector) {
-      return Murmur3_x86_32.hashInt(column.getInt(row), seed);
-    }
-    if (column instanceof LongVector) {
-      return Murmur3_x86_32.hashLong(column.getLong(row), seed);
-    }
-    if (column instanceof Int128Vector wide) {
-      byte[] unscaled = wide.unscaled(row).toByteArray();
-      return hashBytes(unscaled, 0, unscaled.length, seed);
-    }
-    // Adding zero turns -0.0 into 0.0.
-    return column.dataType() instanceof FloatType
-        ? Murmur3_x86_32.hashInt(Float.floatToIntBits(column.getFloat(row) + 0f), seed)
-        : Murmur3_x86_32.hashLong(Double.doubleToLongBits(column.getDouble(row) + 0d), seed);
-  }
-
-  private static int hashBytes(byte[] data, int start, int length, int seed) {
-    return Murmur3_x86_32.hashUnsafeBytes(
-        data, (long) Platform.BYTE_ARRAY_OFFSET + start, length, seed);
   }
 }

@@ -24,6 +24,11 @@ public record Pipeline(
   /** A pipeline's input, opened once the pipeline knows what it needs of it. */
   public interface Source {
     BatchStream open(ScanRequest request);
+
+    /** About how many rows will come; zero if that is unknown. */
+    default long expectedRows() {
+      return 0;
+    }
   }
 
   /**

@@ -25,6 +25,7 @@ final class PipelineRun implements BatchStream {
   private final TaskContext task = TaskContext.get();
   private final List<AutoCloseable> resources = new ArrayList<>();
   private @Nullable BatchStream output;
+  private @Nullable Metered input;
 
   PipelineRun(Pipeline pipeline, Pipeline.Source source, @Nullable BatchStream buildSide) {
     this.pipeline = pipeline;
@@ -51,7 +52,8 @@ final class PipelineRun implements BatchStream {
     EarlyJoins joins = new EarlyJoins(pipeline.steps(), shared);
     BatchStream batches =
         shared.own(source.open(new ScanRequest(backend.batchRows(), joins.scanFilter())));
-    Metered last = new Metered(shared.load(batches, pipeline.input()));
+    input = new Metered(shared.load(batches, pipeline.input()));
+    Metered last = input;
     for (Pipeline.Stage stage : pipeline.stages()) {
       OperatorContext context = newContext(backend);
       ChunkStream chunks = last;
@@ -73,9 +75,15 @@ final class PipelineRun implements BatchStream {
   }
 
   private OperatorContext newContext(Backend backend) {
-    OperatorContext context = new OperatorContext(backend, task, pipeline.memoryLimit());
+    OperatorContext context =
+        new OperatorContext(backend, task, pipeline.memoryLimit(), this::shareRead);
     resources.add(context);
     return context;
+  }
+
+  private double shareRead() {
+    long expected = source.expectedRows();
+    return input == null || expected == 0 ? 0 : (double) input.rows / expected;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.longbow.core.vector;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing flat column that owns its bytes: the way to keep rows beyond their batch. */
 public final class VectorBuilder {
+  private static final int MAX_EXPECTED_BYTES = 1 << 30;
+
   private final DataType type;
   private final Storage storage;
   private final List<VectorBuilder> children;
@@ -169,9 +170,14 @@ public final class VectorBuilder {
           longs[size] = value instanceof Decimal decimal ? unscaledLong(decimal) : (Long) value;
       case DOUBLE -> doubles[size] = ((Number) value).doubleValue();
       case INT128 -> {
-        BigInteger unscaled = atScale((Decimal) value).unscaledValue();
-        longs[size] = unscaled.longValue();
-        highs[size] = unscaled.shiftRight(Long.SIZE).longValue();
+        BigDecimal exact = atScale((Decimal) value);
+        if (exact.precision() <= Decimal.MAX_LONG_DIGITS()) {
+          longs[size] = unscaledLong((Decimal) value);
+          highs[size] = longs[size] >> 63;
+        } else {
+          longs[size] = exact.unscaledValue().longValue();
+          highs[size] = exact.unscaledValue().shiftRight(Long.SIZE).longValue();
+        }
       }
       case BYTES -> {
         UTF8String text =
@@ -191,6 +197,13 @@ public final class VectorBuilder {
       }
     }
     size++;
+  }
+
+  /** Appends the unscaled value of a decimal of over 18 digits. */
+  public void appendWide(long high, long low) {
+    reserve(1);
+    highs[size] = high;
+    longs[size++] = low;
   }
 
   private void appendElements(Object list) {
@@ -222,6 +235,15 @@ public final class VectorBuilder {
       nulls = new boolean[capacity];
     }
     return nulls;
+  }
+
+  /** Makes room for so many times the rows so far, if they are as long as these. */
+  public void expect(double times) {
+    reserve((int) (size * (times - 1)));
+    if (storage == Storage.BYTES) {
+      reserveBytes((int) Math.min(ints[size] * (times - 1), MAX_EXPECTED_BYTES - ints[size]));
+    }
+    children.forEach(child -> child.expect(times));
   }
 
   /** Makes room for {@code count} more rows. */

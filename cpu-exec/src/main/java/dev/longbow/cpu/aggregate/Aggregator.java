@@ -27,7 +27,7 @@ public final class Aggregator implements Accumulator {
     groups = new Groups(types, keys);
     grouped = !keys.isEmpty();
     aggregates = calls.stream().map(Aggregator::aggregate).toList();
-    reserve();
+    reserve(groups.size());
   }
 
   private static Aggregate aggregate(AggregateCall call) {
@@ -40,16 +40,23 @@ public final class Aggregator implements Accumulator {
           storage == Storage.INT || storage == Storage.LONG
               ? new IntegerExtreme(call)
               : new ChosenRow(call);
+      case BIT_AND, BIT_OR, BIT_XOR -> new Bitwise(call);
       case FIRST, LAST, MIN_BY, MAX_BY -> new ChosenRow(call);
       case MOMENTS -> new Moments(call);
     };
   }
 
-  private void reserve() {
-    if (groups.size() > capacity) {
-      capacity = Rows.grown(capacity, groups.size());
+  private void reserve(int count) {
+    if (count > capacity) {
+      capacity = Rows.grown(capacity, count);
       aggregates.forEach(aggregate -> aggregate.grow(capacity));
     }
+  }
+
+  @Override
+  public void expect(double times) {
+    groups.expect(times);
+    reserve((int) (groups.size() * times));
   }
 
   @Override
@@ -59,7 +66,7 @@ public final class Aggregator implements Accumulator {
       return;
     }
     int[] numbers = groups.number(batch);
-    reserve();
+    reserve(groups.size());
     GroupedRows rows = new GroupedRows(batch, numbers, grouped, groups.size());
     for (Aggregate aggregate : aggregates) {
       aggregate.add(rows, scratch);

@@ -81,6 +81,10 @@ final class Compiler {
       return new CoalesceNode(choice.type(), node(choice.first()), node(choice.second()));
     }
     Expr.Call call = (Expr.Call) expr;
+    if (call.function() == Builtin.HASH) {
+      List<Expr> values = call.children().subList(0, call.children().size() - 1);
+      return new HashNode(call, values.stream().map(this::node).toList());
+    }
     return new CallNode(call, operands(call, call.function() != Builtin.OPAQUE));
   }
 

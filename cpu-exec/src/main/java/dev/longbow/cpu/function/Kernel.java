@@ -18,7 +18,7 @@ public interface Kernel {
    */
   Vector compute(Vector[] arguments, int count, OddRows odd, Scratch into);
 
-  /** Null if no row of the call is ordinary. */
+  /** Null if no row of the call is ordinary, or it has a node of its own. */
   static @Nullable Kernel of(Expr.Call call) {
     DataType type = call.type();
     return switch (call.function()) {
@@ -43,7 +43,7 @@ public interface Kernel {
       case ITEM -> Nested::item;
       case ARRAY_CONTAINS -> Nested::contains;
       case VALUE_OF_KEY -> Nested::valueOfKey;
-      case OPAQUE -> null;
+      case HASH, OPAQUE -> null;
     };
   }
 

@@ -74,6 +74,20 @@ public final class Groups {
     return total;
   }
 
+  /** Makes room for so many times the groups. */
+  public void expect(double times) {
+    if (hashed == null) {
+      stored.expect(times);
+    } else {
+      hashed.expect(times);
+    }
+    for (StringNumbers numbers : strings) {
+      if (numbers != null && numbers.size() > size() / 2) {
+        numbers.expect(times);
+      }
+    }
+  }
+
   /** Each row's group, not to be written to and valid until the next call. */
   public int[] number(Batch batch) {
     int count = batch.rows();

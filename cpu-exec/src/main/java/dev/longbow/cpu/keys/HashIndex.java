@@ -58,10 +58,10 @@ final class HashIndex {
     return stored.column(ordinal);
   }
 
-  /** Makes room for as many more keys. */
-  void reserve(int count) {
-    growFor(count + (long) size());
-    stored.reserve(count);
+  /** Makes room for so many times the keys. */
+  void expect(double times) {
+    growFor((long) (size() * times));
+    stored.expect(times);
   }
 
   /** Gives each row its key's number, new keys getting the next ones. */

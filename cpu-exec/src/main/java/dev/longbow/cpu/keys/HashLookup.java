@@ -30,7 +30,7 @@ final class HashLookup implements KeyLookup {
       from += count;
       if (!reserved && from >= numbers.length / 16 && index.size() == from) {
         // No key has repeated so far, so probably none will.
-        index.reserve(numbers.length - from);
+        index.expect(1.01 * numbers.length / from);
         reserved = true;
       }
     }

@@ -42,8 +42,8 @@ final class KeyRows {
     return columns.stream().map(VectorBuilder::build).toList();
   }
 
-  void reserve(int count) {
-    columns.forEach(column -> column.reserve(count));
+  void expect(double times) {
+    columns.forEach(column -> column.expect(times));
   }
 
   /** Appends the given rows, which increase. */

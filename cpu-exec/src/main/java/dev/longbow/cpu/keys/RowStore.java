@@ -27,6 +27,11 @@ public final class RowStore {
     return total;
   }
 
+  /** Makes room for so many times the rows. */
+  public void expect(double times) {
+    columns.forEach(column -> column.expect(times));
+  }
+
   public void append(Batch batch) {
     for (int i = 0; i < columns.size() && batch.rows() > 0; i++) {
       columns.get(i).append(batch.column(i));

@@ -34,6 +34,10 @@ final class StoredColumn {
     return builder.sizeInBytes() + (strings == null ? 0 : strings.sizeInBytes());
   }
 
+  void expect(double times) {
+    builder.expect(times);
+  }
+
   void append(Vector source) {
     try {
       store(source);

@@ -37,6 +37,10 @@ final class StringNumbers {
     return index.sizeInBytes() + cache.sizeInBytes() + 4L * numberOfEntry.length;
   }
 
+  void expect(double times) {
+    index.expect(times);
+  }
+
   /** The values so far, in the order of their numbers. */
   Vector values() {
     return index.column(0);

@@ -33,6 +33,11 @@ public final class Sorter implements Accumulator {
   }
 
   @Override
+  public void expect(double times) {
+    store.expect(times);
+  }
+
+  @Override
   public long sizeInBytes() {
     long perRow = sortBytesPerRow;
     for (SortKey key : order) {

@@ -182,6 +182,16 @@ class AggregateContractTest {
   }
 
   @OnEachBackend
+  void combinesBits(Backend backend) {
+    checkWithAndWithoutKey(
+        backend,
+        Rows.random(List.of(ByteType, LongType), 300, 9),
+        call(Kind.BIT_AND, List.of(1), LongType),
+        call(Kind.BIT_OR, List.of(1), LongType),
+        call(Kind.BIT_XOR, List.of(1), LongType));
+  }
+
+  @OnEachBackend
   void sumsDoublesFromPositiveZero(Backend backend) {
     Double[] odd = {-0.0, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, null};
     // Quarters add up exactly, in any order.

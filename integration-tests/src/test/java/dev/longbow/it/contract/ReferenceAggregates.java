@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -54,6 +55,9 @@ final class ReferenceAggregates {
           present.stream()
               .reduce((a, b) -> Values.compare(b[0], a[0]) > 0 ? b : a)
               .orElse(new Object[1]);
+      case BIT_AND -> bitwise(present, (a, b) -> a & b);
+      case BIT_OR -> bitwise(present, (a, b) -> a | b);
+      case BIT_XOR -> bitwise(present, (a, b) -> a ^ b);
       case FIRST -> counting.findFirst().orElse(new Object[] {null, false});
       case LAST -> counting.reduce((a, b) -> b).orElse(new Object[] {null, false});
       case MIN_BY ->
@@ -62,6 +66,10 @@ final class ReferenceAggregates {
           keyed.reduce((a, b) -> Values.compare(b[1], a[1]) >= 0 ? b : a).orElse(new Object[2]);
       case MOMENTS -> keyed.reduce(new Object[] {0.0, 0.0, 0.0}, ReferenceAggregates::mergeMoments);
     };
+  }
+
+  private static Object[] bitwise(List<Object[]> rows, BinaryOperator<Long> operator) {
+    return new Object[] {rows.stream().map(row -> (Long) row[0]).reduce(operator).orElse(null)};
   }
 
   private static Object sum(List<Object[]> rows) {

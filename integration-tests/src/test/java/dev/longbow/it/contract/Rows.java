@@ -149,7 +149,15 @@ record Rows(List<DataType> types, List<Object[]> rows) {
   /** What the accumulator makes of the rows. Closes it. */
   List<List<Object>> into(Backend backend, List<DataType> output, Accumulator accumulator) {
     try (accumulator) {
-      feed(backend, accumulator::add);
+      Random random = new Random(size());
+      feed(
+          backend,
+          chunk -> {
+            accumulator.add(chunk);
+            if (random.nextInt(8) == 0) {
+              accumulator.expect(2.5);
+            }
+          });
       return read(accumulator.drain(), output);
     } finally {
       accumulator.close();

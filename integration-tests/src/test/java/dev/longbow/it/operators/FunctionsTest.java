@@ -1,6 +1,7 @@
 package dev.longbow.it.operators;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.longbow.it.Sessions;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -139,6 +141,49 @@ class FunctionsTest {
         ansi ? "if(size(arr) > 1, arr[1], 0)" : "arr[g]");
     Outcome outside = Outcome.agreed(edges, "select max(arr[g]) from t");
     assertThat(outside.error()).isEqualTo(ansi ? "INVALID_ARRAY_INDEX" : "");
+  }
+
+  @Test
+  void hashes() {
+    SparkSession edges = EdgeTables.session();
+    edges.conf().set("spark.sql.legacy.allowHashOnMapType", true);
+    agree(
+        edges,
+        "t",
+        "hash(*)",
+        "xxhash64(*)",
+        "xxhash64(null, 'a', array(rec, null), named_struct(), array(w, w), 1.5)",
+        "hash(cast(c as string collate utf8_lcase), id, id)",
+        "xxhash64(make_interval(0, g), l)");
+  }
+
+  @Test
+  void regularExpressions() {
+    List<String> items =
+        List.of(
+            ("a a a b b ab B . - , ] } é \\\\. \\\\d \\\\b \\\\x61 \\\\0141 \\\\Q\\\\E \\\\Qa\\\\E [ab] [^]a] []b] [a[b]]"
+                    + " [\\\\]a] (a) (?i) (?=b) ^ $ | ? * + {0} {0,1} {2} \\\\p{Lower}")
+                .split(" "));
+    table(
+        "v string",
+        () ->
+            random
+                .ints(random.nextInt(7), 0, 12)
+                .mapToObj(i -> "" + "aaabbbAB.]1é".charAt(i))
+                .collect(Collectors.joining()));
+    agree(
+        Stream.generate(
+                () ->
+                    random
+                        .ints(2 + random.nextInt(4), 0, items.size())
+                        .mapToObj(items::get)
+                        .collect(Collectors.joining()))
+            .filter(
+                pattern ->
+                    catchThrowable(() -> Pattern.compile(pattern.replace("\\\\", "\\"))) == null)
+            .limit(400)
+            .map("v rlike '%s'"::formatted)
+            .toArray(String[]::new));
   }
 
   @Test

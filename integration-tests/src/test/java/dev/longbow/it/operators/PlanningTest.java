@@ -212,6 +212,25 @@ class PlanningTest {
   }
 
   @Test
+  void anAggregateOfTinyFilesJoinsSparksSplits(@TempDir Path directory) {
+    spark.range(2400).repartition(24).write().parquet(directory.resolve("p").toString());
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "1m");
+    spark.read().parquet(directory.resolve("p").toString()).createOrReplaceTempView("p");
+    assertThat(
+            Outcome.agreed(spark, "select sum(id) from p").metric("LongbowAggregate", "cpuTasks"))
+        .isBetween(3L, 8L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 12_000})
+  void aResultIsCollectedAsBatches(int rows) {
+    String sql = "select * from t where id < " + rows;
+    Outcome outcome = Outcome.agreed(spark, sql);
+    assertThat(outcome.names()).contains("LongbowCollect");
+    assertThat(spark.sql(sql).toLocalIterator()).toIterable().hasSize(rows);
+  }
+
+  @Test
   void droppingDuplicatesKeepsTheFirstRowOfASort() {
     spark
         .table("t")

@@ -1,5 +1,6 @@
 package dev.longbow.it.parquet;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -9,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.longbow.core.vector.SparkBatch;
 import dev.longbow.it.Sessions;
+import dev.longbow.it.operators.Outcome;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -270,6 +272,32 @@ class SparkParquetScanTest {
     } finally {
       spark.sql("DROP TABLE parquet_buckets");
     }
+  }
+
+  @Test
+  void operatorsTakeBatchesFromScansTooWideForGeneratedCode() {
+    spark.conf().set("spark.sql.codegen.maxFields", 2);
+    write("t", "SELECT id, id % 7 AS k, string(id % 3) AS s FROM range(5000)");
+    write("one", "SELECT 1 AS id, 2 AS k, 3 AS s");
+    // Spark's own reader takes this file, whose column is narrower.
+    write("t", "SELECT 5000 AS id, 1L AS k, 'x' AS s");
+    spark
+        .read()
+        .schema("id long, k long, s string")
+        .parquet(path("t"))
+        .createOrReplaceTempView("t");
+    for (String sql :
+        List.of(
+            "SELECT DISTINCT *, _metadata.file_size FROM parquet.`" + path("one") + "`",
+            "SELECT * FROM t WHERE id > (SELECT avg(id) FROM t)",
+            "SELECT * FROM t a JOIN t b ON a.id = b.id + b.k",
+            "SELECT * FROM (SELECT * FROM t UNION ALL SELECT * FROM t) ORDER BY id, k, s")) {
+      assertThat(Outcome.agreed(spark, sql).names())
+          .contains("LongbowWideScan")
+          .doesNotContain("RowToColumnar");
+    }
+    assertEquals(5001, metric(assertSameRows(spark.table("t").distinct()), "numOutputRows"));
+    assertThat(Outcome.agreed(spark, "SELECT * FROM t").names()).doesNotContain("LongbowWideScan");
   }
 
   @Test
