@@ -103,6 +103,15 @@ select g, sum(m) / count(*), avg(w) from t group by g limit 100
 -- runs: LongbowAggregate
 select hash(make_interval(0, max(g))), max(hash(make_interval(0, g))) from u
 
+-- case: a repeated division waits for the condition that guards it
+-- runs: LongbowAggregate
+select sum(g - g) <> 0 and 10 / sum(g - g) > 1 and 10 / sum(g - g) < 5 from u;
+select count(*) from u where string(g <> 0 and 10 / g > 1 and 10 / g < 5) = 'true'
+
+-- case: a projection that feeds rows stays with Spark
+-- because: Project (it feeds rows)
+select id + 1 from t
+
 -- case: bitwise aggregates
 -- runs: LongbowAggregate
 -- lacks: HashAggregate

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SortExec;
@@ -112,9 +111,7 @@ final class Eligibility {
     replacement.inputs().forEach(input -> Columns.typesOf(Scala.list(input.output())));
     SparkPlan trial = replacement.node().apply(replacement.inputs());
     check(trial instanceof TakeOrderedAndProjectExec top ? top.child() : trial, stopsEarly);
-    if (replacement.flow() != Replacement.Flow.STREAMS
-        && trial.outputOrdering().isEmpty()
-        && plan.outputOrdering().nonEmpty()) {
+    if (replacement.losesOrder(plan, trial)) {
       check(new LongbowSortExec(plan.outputOrdering(), trial, Shape.of(trial)), false);
     }
     return new Verdict(replacement, null);
@@ -123,7 +120,7 @@ final class Eligibility {
   private boolean takesBatches(SparkPlan plan, Replacement replacement, boolean stopsEarly) {
     List<SparkPlan> inputs = replacement.inputs();
     if (plan instanceof BroadcastHashJoinExec join) {
-      int built = join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
+      int built = Replacements.builtChild(join);
       return yieldsBatches(inputs.get(1 - built), stopsEarly)
           && (!(join.children().apply(built) instanceof LongbowLocalBuildExec)
               || yieldsBatches(inputs.get(built), false));

@@ -1,6 +1,7 @@
 package dev.longbow.rules;
 
 import dev.longbow.rules.linkage.Linkage;
+import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.plan.LongbowExchangeExec;
 import dev.longbow.rules.plan.LongbowExec;
 import java.util.ArrayDeque;
@@ -77,6 +78,8 @@ public final class Explanation implements ExtendedExplainGenerator {
           && new Replacements(true).of(node) == null) {
         declined.add(node.nodeName() + " (Longbow has no such operator)");
       }
+      ParquetRules.whySparkDecodes(node)
+          .ifPresent(reason -> declined.add("Scan parquet (" + reason + ")"));
       pending.addAll(Scala.list(node.children()));
     }
   }

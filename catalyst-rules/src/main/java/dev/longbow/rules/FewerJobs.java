@@ -2,11 +2,9 @@ package dev.longbow.rules;
 
 import dev.longbow.core.scan.PrunableScan;
 import dev.longbow.rules.parquet.ParquetRules;
-import dev.longbow.rules.plan.LongbowCollectExec;
 import dev.longbow.rules.plan.LongbowExchangeExec;
 import dev.longbow.rules.plan.LongbowLocalBuildExec;
 import dev.longbow.rules.plan.LongbowTotalExec;
-import dev.longbow.rules.plan.PipelinedExec;
 import dev.longbow.rules.plan.Shape;
 import dev.longbow.rules.translate.Failures;
 import java.util.ArrayList;
@@ -14,12 +12,10 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -69,17 +65,6 @@ final class FewerJobs {
         : plan;
   }
 
-  /** Once Spark has added its conversions: has a collected result leave as batches. */
-  static SparkPlan withoutRowsAtRoot(SparkPlan root) {
-    if (root instanceof LongbowTotalExec) {
-      return root.mapChildren(
-          child -> child instanceof ColumnarToRowExec rows ? rows.child() : child);
-    }
-    return root instanceof ColumnarToRowExec rows && rows.child() instanceof PipelinedExec
-        ? new LongbowCollectExec(root, Shape.of(root))
-        : root;
-  }
-
   private static boolean endsWithoutKeys(HashAggregateExec aggregate) {
     return aggregate.groupingExpressions().isEmpty()
         && aggregate.child() instanceof HashAggregateExec partial
@@ -105,7 +90,7 @@ final class FewerJobs {
 
   /** Does without the hash table that Spark would broadcast, unless pruning needs it. */
   private SparkPlan buildInTasks(BroadcastHashJoinExec join, boolean stopsEarly) {
-    int built = join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
+    int built = Replacements.builtChild(join);
     List<SparkPlan> children = new ArrayList<>(Scala.list(join.children()));
     SparkPlan side = children.get(built);
     if (prunesDynamically

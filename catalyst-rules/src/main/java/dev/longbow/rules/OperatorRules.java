@@ -1,18 +1,23 @@
 package dev.longbow.rules;
 
 import dev.longbow.rules.linkage.Linkage;
+import dev.longbow.rules.plan.LongbowCollectExec;
+import dev.longbow.rules.plan.LongbowTotalExec;
 import dev.longbow.rules.plan.LongbowWideScanExec;
+import dev.longbow.rules.plan.PipelinedExec;
+import dev.longbow.rules.plan.Shape;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
-/** The three points at which Longbow changes a physical plan. */
+/** The four points at which Longbow changes a physical plan. */
 public final class OperatorRules {
 
   private OperatorRules() {}
@@ -36,7 +41,7 @@ public final class OperatorRules {
                 return rule(
                     session,
                     (plan, settings) ->
-                        withoutNeedlessConversions(FewerJobs.withoutRowsAtRoot(plan)));
+                        withoutNeedlessConversions(withoutRowsAtRoot(plan, settings)));
               }
             });
   }
@@ -61,6 +66,19 @@ public final class OperatorRules {
     return node.getClass() == ShuffleExchangeExec.class && eligibility.yieldsBatches(node, false)
         ? Replacements.exchange((ShuffleExchangeExec) node, node.children().head())
         : node;
+  }
+
+  /** Once Spark has added its conversions: has a collected result leave as batches. */
+  private static SparkPlan withoutRowsAtRoot(SparkPlan root, Settings settings) {
+    if (root instanceof LongbowTotalExec) {
+      return root.mapChildren(
+          child -> child instanceof ColumnarToRowExec rows ? rows.child() : child);
+    }
+    return root instanceof ColumnarToRowExec rows
+            && rows.child() instanceof PipelinedExec
+            && settings.isOn(Settings.Operator.COLLECT.setting())
+        ? new LongbowCollectExec(root, Shape.of(root))
+        : root;
   }
 
   /** Spark puts a conversion under every columnar node, even over a broadcast or a wide scan. */

@@ -27,4 +27,11 @@ record Replacement(
     /** Takes in everything first, but may pick a row by its position. */
     BLOCKS_IN_ORDER
   }
+
+  /** Whether the node that it made drops an ordering that Spark's promised. */
+  boolean losesOrder(SparkPlan spark, SparkPlan made) {
+    return flow != Flow.STREAMS
+        && made.outputOrdering().isEmpty()
+        && spark.outputOrdering().nonEmpty();
+  }
 }

@@ -226,8 +226,12 @@ final class Replacements {
                 shapes.apply(plan).unordered()));
   }
 
+  static int builtChild(BroadcastHashJoinExec join) {
+    return join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
+  }
+
   private Replacement broadcastJoin(BroadcastHashJoinExec join) {
-    int built = join.buildSide().equals(BuildLeft$.MODULE$) ? 0 : 1;
+    int built = builtChild(join);
     List<SparkPlan> inputs = new ArrayList<>(Scala.list(join.children()));
     LongbowBroadcastJoinExec.Source source;
     if (inputs.get(built) instanceof LongbowLocalBuildExec local) {

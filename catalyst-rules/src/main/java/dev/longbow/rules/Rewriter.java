@@ -1,6 +1,5 @@
 package dev.longbow.rules;
 
-import dev.longbow.rules.Replacement.Flow;
 import dev.longbow.rules.parquet.ParquetRules;
 import dev.longbow.rules.plan.LocalBuildRows;
 import dev.longbow.rules.plan.LongbowSortExec;
@@ -77,7 +76,11 @@ final class Rewriter {
       }
       return keep(plan, needs);
     }
-    return needs.batches || paysAlone(plan) ? replace(plan, replacement, needs) : keep(plan, needs);
+    if (needs.batches || paysAlone(plan)) {
+      return replace(plan, replacement, needs);
+    }
+    onDeclined.accept(plan, "it feeds rows");
+    return keep(plan, needs);
   }
 
   /**
@@ -130,11 +133,7 @@ final class Rewriter {
       node = ((LongbowTopNExec) node).grouped();
     }
     node.copyTagsFrom(plan);
-    boolean lostOrder =
-        replacement.flow() != Flow.STREAMS
-            && node.outputOrdering().isEmpty()
-            && plan.outputOrdering().nonEmpty();
-    if (lostOrder && reliedOn) {
+    if (reliedOn && replacement.losesOrder(plan, node)) {
       node = new LongbowSortExec(plan.outputOrdering(), node, Shape.of(plan));
       node.copyTagsFrom(plan);
     }

@@ -2,7 +2,6 @@ package dev.longbow.rules;
 
 import dev.longbow.core.pipeline.Backends;
 import dev.longbow.rules.linkage.Linkage;
-import dev.longbow.rules.parquet.ParquetRules;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +24,12 @@ public final class Settings {
           "1g",
           "The most that one operator holds in a task, if Spark grants it. At most `1g`.");
 
+  public static final Setting PARQUET =
+      new Setting(
+          "spark.longbow.parquet.enabled",
+          "true",
+          "`false` leaves to Spark the decoding of `format(\"parquet\")` scans.");
+
   /** Keeps every array of an operator well within Java's limit. */
   private static final long MAX_OPERATOR_MEMORY = 1L << 30;
 
@@ -46,7 +51,8 @@ public final class Settings {
     TOP_N("topN", "top-N per group and `ORDER BY ... LIMIT`"),
     RANK("rank", "ranking functions"),
     WINDOW("window", "windows that aggregate"),
-    EXCHANGE("exchange", "shuffles and `coalesce`");
+    EXCHANGE("exchange", "shuffles and `coalesce`"),
+    COLLECT("collect", "the sending of a result to the driver");
 
     private final String name;
     private final String what;
@@ -68,7 +74,7 @@ public final class Settings {
 
   public static List<Setting> all() {
     return Stream.concat(
-            Stream.of(ENABLED, BACKEND, OPERATOR_MEMORY, ParquetRules.ENABLED),
+            Stream.of(ENABLED, BACKEND, OPERATOR_MEMORY, PARQUET),
             Arrays.stream(Operator.values()).map(Operator::setting))
         .toList();
   }

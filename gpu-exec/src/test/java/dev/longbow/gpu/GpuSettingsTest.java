@@ -2,7 +2,15 @@ package dev.longbow.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 
@@ -60,5 +68,21 @@ class GpuSettingsTest {
         .hasMessageContaining("chunkSize");
     assertThatThrownBy(() -> with(GpuSettings.CONCURRENT_TASKS, "0").concurrentTasks())
         .hasMessageContaining("concurrentTasks");
+  }
+
+  @Test
+  void theManualListsEverySetting() throws IOException, IllegalAccessException {
+    Set<Object> keys = new HashSet<>();
+    for (Field field : GpuSettings.class.getDeclaredFields()) {
+      if (field.getType() == String.class) {
+        keys.add(field.get(null));
+      }
+    }
+    assertEquals(
+        keys,
+        Files.readAllLines(Path.of("../docs/gpu.md")).stream()
+            .filter(line -> line.startsWith("| `spark.longbow.gpu."))
+            .map(line -> line.split("`", -1)[1])
+            .collect(Collectors.toSet()));
   }
 }

@@ -14,18 +14,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ModulesTest {
   @ParameterizedTest
   @CsvSource({
-    "core, ai.rapids org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans org.apache.parquet org.apache.hadoop",
-    "cpu-exec, ai.rapids org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans org.apache.parquet org.apache.hadoop",
-    "gpu-exec, org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans",
-    "datasource, ai.rapids dev.longbow.core.operator dev.longbow.core.pipeline",
-    "catalyst-rules, ai.rapids dev.longbow.cpu dev.longbow.gpu",
-    "bundle, ai.rapids"
+    "core, ai.rapids org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans org.apache.parquet org.apache.hadoop,",
+    "cpu-exec, ai.rapids org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans org.apache.parquet org.apache.hadoop,",
+    "gpu-exec, org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans,",
+    "datasource, ai.rapids dev.longbow.core.operator dev.longbow.core.pipeline,",
+    "datasource, org.apache.spark.sql.execution org.apache.spark.sql.catalyst.plans, write",
+    "catalyst-rules, ai.rapids dev.longbow.cpu dev.longbow.gpu,",
+    "bundle, ai.rapids,"
   })
-  void importsNothingThatItMayNot(String module, String forbidden) throws IOException {
+  void importsNothingThatItMayNot(String module, String forbidden, String exceptPackage)
+      throws IOException {
     List<String> prefixes =
         Stream.of(forbidden.split(" ")).map(name -> "import " + name + ".").toList();
     try (Stream<Path> files = Files.walk(Sessions.ROOT.resolve(module).resolve("src/main"))) {
-      List<Path> sources = files.filter(file -> file.toString().endsWith(".java")).toList();
+      List<Path> sources =
+          files
+              .filter(file -> file.toString().endsWith(".java"))
+              .filter(file -> exceptPackage == null || !file.getParent().endsWith(exceptPackage))
+              .toList();
       assertThat(sources).isNotEmpty();
       for (Path source : sources) {
         assertThat(Files.readAllLines(source))

@@ -1,8 +1,8 @@
 package dev.longbow.rules.linkage;
 
+import dev.longbow.rules.Settings;
 import dev.longbow.rules.Settings.Operator;
 import dev.longbow.rules.Settings.Setting;
-import dev.longbow.rules.parquet.ParquetRules;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -31,7 +31,9 @@ final class BrokenParts {
     for (Operator operator : Operator.values()) {
       parts.put(operator.setting(), named("plan.", classesOf(operator)));
     }
-    parts.put(ParquetRules.ENABLED, named("parquet.", "ParquetRules LongbowParquetFormat"));
+    parts.put(
+        Settings.PARQUET,
+        named("", "parquet.ParquetRules parquet.LongbowParquetFormat plan.LongbowWideScanExec"));
     owned = parts.values().stream().flatMap(List::stream).collect(Collectors.toSet());
   }
 
@@ -58,7 +60,8 @@ final class BrokenParts {
       case SORT -> "LongbowSortExec";
       case TOP_N -> "LongbowTopNExec";
       case RANK, WINDOW -> "LongbowWindowExec";
-      case EXCHANGE -> "LongbowExchangeExec FrameTransport LongbowCoalesceExec LongbowCollectExec";
+      case EXCHANGE -> "LongbowExchangeExec FrameTransport LongbowCoalesceExec";
+      case COLLECT -> "LongbowCollectExec";
     };
   }
 

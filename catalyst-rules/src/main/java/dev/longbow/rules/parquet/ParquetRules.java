@@ -6,6 +6,7 @@ import dev.longbow.rules.linkage.Linkage;
 import dev.longbow.rules.plan.LongbowWideScanExec;
 import dev.longbow.rules.plan.Shape;
 import java.util.Arrays;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -24,12 +25,6 @@ import scala.runtime.AbstractPartialFunction;
  * splits, partition pruning, bucketing and metrics; only its relation's file format is exchanged.
  */
 public final class ParquetRules {
-  public static final Settings.Setting ENABLED =
-      new Settings.Setting(
-          "spark.longbow.parquet.enabled",
-          "true",
-          "`false` leaves to Spark the decoding of `format(\"parquet\")` scans.");
-
   /** Spark holds all Parquet formats equal, and drops a rewrite that equals the original. */
   private static final String MARKER_OPTION = "longbow.decoder";
 
@@ -84,25 +79,45 @@ public final class ParquetRules {
   }
 
   private static boolean isEligible(FileSourceScanExec scan) {
-    HadoopFsRelation relation = scan.relation();
-    // Table formats subclass it to apply their deletions and column mappings.
-    if (relation.fileFormat().getClass() != ParquetFileFormat.class) {
-      return false;
+    return scan.relation().fileFormat().getClass() == ParquetFileFormat.class
+        && whySparkDecodes(scan).isEmpty();
+  }
+
+  /** Empty for a Parquet scan that has the decoder or will get it, and for any other node. */
+  public static Optional<String> whySparkDecodes(SparkPlan node) {
+    if (!(node instanceof FileSourceScanExec scan)
+        || !(scan.relation().fileFormat() instanceof ParquetFileFormat format)
+        || format instanceof LongbowParquetFormat) {
+      return Optional.empty();
     }
+    HadoopFsRelation relation = scan.relation();
     SQLConf conf = relation.sparkSession().sessionState().conf();
     StructType stored = scan.requiredSchema();
     Settings settings = new Settings(conf);
-    return settings.isOn(Settings.ENABLED)
-        && settings.isOn(ENABLED)
-        && relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema())
-        && Storage.holds(stored)
-        && Storage.holds(relation.partitionSchema())
-        && stored.getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()).isEmpty()
-        && !ResolveDefaultColumns.hasExistenceDefaultValues(stored)
-        && !conf.parquetFieldIdReadEnabled()
-        && !conf.isParquetINT96TimestampConversion()
-        // Which rows of a damaged file survive depends on the reader.
-        && !new FileSourceOptions(relation.options()).ignoreCorruptFiles();
+    String reason = null;
+    if (format.getClass() != ParquetFileFormat.class) {
+      reason = "the table format has its own reader";
+    } else if (!settings.isOn(Settings.ENABLED) || !settings.isOn(Settings.PARQUET)) {
+      reason =
+          Linkage.allows(Settings.PARQUET) ? "Longbow's decoder is switched off" : Linkage.REASON;
+    } else if (!format.supportBatch(relation.sparkSession(), scan.schema())) {
+      reason = "Spark's settings or a column's type rule out batches";
+    } else if (!Storage.holds(stored) || !Storage.holds(relation.partitionSchema())) {
+      reason = "a column's type has no vector";
+    } else if (stored
+        .getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())
+        .nonEmpty()) {
+      reason = "it reads row indexes";
+    } else if (ResolveDefaultColumns.hasExistenceDefaultValues(stored)) {
+      reason = "a column has a default value";
+    } else if (conf.parquetFieldIdReadEnabled()) {
+      reason = "columns are matched by field id";
+    } else if (conf.isParquetINT96TimestampConversion()) {
+      reason = "INT96 timestamps are converted";
+    } else if (new FileSourceOptions(relation.options()).ignoreCorruptFiles()) {
+      reason = "which rows of a damaged file survive depends on the reader";
+    }
+    return Optional.ofNullable(reason);
   }
 
   private static SparkPlan withDecoder(FileSourceScanExec scan, boolean alwaysBatches) {

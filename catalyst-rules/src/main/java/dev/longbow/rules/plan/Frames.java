@@ -4,6 +4,7 @@ import dev.longbow.core.frame.FrameReader;
 import dev.longbow.core.frame.FrameWriter;
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.BoundedBatches;
 import dev.longbow.rules.Scala;
 import java.io.Serializable;
 import java.util.List;
@@ -25,7 +26,8 @@ final class Frames {
   static RDD<byte[]> of(FusedPlan plan) {
     return plan.run(
         byte[].class,
-        (partition, batches) -> {
+        (partition, output) -> {
+          BatchStream batches = new BoundedBatches(output);
           FrameWriter writer = new FrameWriter();
           LZ4CompressorWithLength lz4 =
               new LZ4CompressorWithLength(LZ4Factory.fastestInstance().fastCompressor());

@@ -1,13 +1,12 @@
 package dev.longbow.rules.plan;
 
 import dev.longbow.core.operator.AggregateStep;
-import dev.longbow.core.operator.EvaluateAllStep;
 import dev.longbow.core.operator.FilterStep;
-import dev.longbow.core.operator.FirstRowsStep;
 import dev.longbow.core.operator.ProjectStep;
 import dev.longbow.core.operator.SharedJoinStep;
 import dev.longbow.core.operator.Step;
 import dev.longbow.core.operator.TopNStep;
+import dev.longbow.core.pipeline.DeferredErrors;
 import dev.longbow.core.pipeline.Pipeline;
 import dev.longbow.core.scan.ScanRequest;
 import dev.longbow.core.vector.BatchStream;
@@ -17,7 +16,6 @@ import dev.longbow.rules.translate.Columns;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -60,39 +58,15 @@ record FusedPlan(SparkPlan source, @Nullable SparkPlan otherSource, Pipeline pip
         other,
         new Pipeline(
             Columns.typesOf(Scala.list(source.output())),
-            withDeferredErrors(stages),
+            DeferredErrors.asInSpark(stages),
             settings.backend(),
             settings.operatorMemory()));
-  }
-
-  /** Has deferred columns computed for just the rows for which Spark computes them. */
-  private static List<Pipeline.Stage> withDeferredErrors(Collection<Pipeline.Stage> stages) {
-    List<Pipeline.Stage> result = new ArrayList<>();
-    boolean deferred = false;
-    for (Pipeline.Stage stage : stages) {
-      List<Step> steps = new ArrayList<>();
-      for (Step step : stage.steps()) {
-        // Spark sorts whole rows before it keeps the best, so it meets errors in rows that we drop.
-        if (deferred && (step instanceof TopNStep || step instanceof FirstRowsStep)) {
-          steps.add(new EvaluateAllStep(step.output()));
-        }
-        steps.addAll(
-            deferred && step instanceof FilterStep filter ? filter.byConjunct() : List.of(step));
-        deferred |= defersErrors(step);
-      }
-      result.add(new Pipeline.Stage(steps, stage.meter()));
-    }
-    return result;
-  }
-
-  private static boolean defersErrors(Step step) {
-    return step instanceof ProjectStep && step.canFail();
   }
 
   RDD<ColumnarBatch> batches() {
     List<Step> steps = pipeline.steps();
     List<DataType> failingTypes =
-        steps.stream().anyMatch(FusedPlan::defersErrors)
+        steps.stream().anyMatch(DeferredErrors::arise)
             ? steps.get(steps.size() - 1).output()
             : List.of();
     return run(ColumnarBatch.class, (partition, output) -> Tasks.toSpark(output, failingTypes));

@@ -5,6 +5,7 @@ import dev.longbow.core.vector.BatchStream;
 import dev.longbow.core.vector.SparkBatch;
 import dev.longbow.rules.Scala;
 import dev.longbow.rules.translate.Columns;
+import dev.longbow.rules.translate.Projections;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -189,12 +190,13 @@ public final class LongbowTotalExec extends LongbowExec {
           buffer = merging.apply(new JoinedRow(buffer, new SparkBatch(batch).getRow(row)));
         }
       }
-      // For some functions Spark's interpreter gives other values than its generated code.
-      UnsafeProjection output =
-          results.forall(Merger::isColumn)
-              ? InterpretedUnsafeProjection.createProjection(results)
-              : UnsafeProjection.create(results);
-      return output.apply(new InterpretedProjection(finish).apply(buffer));
+      InternalRow finished = new InterpretedProjection(finish).apply(buffer);
+      if (results.forall(Merger::isColumn)) {
+        return InterpretedUnsafeProjection.createProjection(results).apply(finished);
+      }
+      DataType[] types =
+          Scala.list(results).stream().map(Expression::dataType).toArray(DataType[]::new);
+      return UnsafeProjection.create(types).apply(Projections.of(results).apply(finished));
     }
 
     private static boolean isColumn(Expression result) {

@@ -16,11 +16,7 @@ public record Shape(Seq<Attribute> output, Partitioning partitioning, Seq<SortOr
     return new Shape(plan.output(), plan.outputPartitioning(), plan.outputOrdering());
   }
 
-  public Shape orderedBy(Seq<SortOrder> other) {
-    return new Shape(output, partitioning, other);
-  }
-
   public Shape unordered() {
-    return orderedBy(Scala.seq(List.of()));
+    return new Shape(output, partitioning, Scala.seq(List.of()));
   }
 }

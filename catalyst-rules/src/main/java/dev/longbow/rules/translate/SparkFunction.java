@@ -3,7 +3,6 @@ package dev.longbow.rules.translate;
 import dev.longbow.core.expr.RowFunction;
 import dev.longbow.rules.Scala;
 import java.util.List;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -28,7 +27,6 @@ record SparkFunction(Expression bound, List<DataType> copiedTypes) implements Ro
     return new SparkFunction(bound, hasLists ? arguments : List.of());
   }
 
-  /** Generates code even for one row: for some functions Spark's interpreter gives other values. */
   @Override
   public Compiled compile() {
     UnsafeProjection copy =
@@ -36,8 +34,7 @@ record SparkFunction(Expression bound, List<DataType> copiedTypes) implements Ro
             ? null
             : UnsafeProjection.create(copiedTypes.toArray(DataType[]::new));
     MutableProjection generated =
-        MutableProjection.create(Scala.seq(List.of(bound.freshCopyIfContainsStatefulExpression())));
-    generated.initialize(TaskContext.getPartitionId());
+        Projections.of(Scala.seq(List.of(bound.freshCopyIfContainsStatefulExpression())));
     DataType type = bound.dataType();
     return columnar -> generated.apply(copy == null ? columnar : copy.apply(columnar)).get(0, type);
   }

@@ -1,5 +1,6 @@
 package dev.longbow.core.expr;
 
+import dev.longbow.core.vector.Int128;
 import dev.longbow.core.vector.VectorBuilder;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,25 +20,22 @@ public record DecimalTotal(int column, DataType type) implements RowAggregates {
   @Override
   public State start() {
     return new State() {
+      private final Int128 total = new Int128();
+      private final Int128 term = new Int128();
       private boolean hasValue;
-      private long high;
-      private long low;
 
       @Override
       public void reset() {
         hasValue = false;
-        high = 0;
-        low = 0;
+        total.set(0, 0);
       }
 
       @Override
       public void add(InternalRow row) {
         if (!row.isNullAt(column)) {
           long unscaled = row.getLong(column);
-          long sum = low + unscaled;
-          long carry = ((low & unscaled) | ((low | unscaled) & ~sum)) >>> 63;
-          high += (unscaled >> 63) + carry;
-          low = sum;
+          term.set(unscaled >> 63, unscaled);
+          total.add(term);
           hasValue = true;
         }
       }
@@ -45,7 +43,7 @@ public record DecimalTotal(int column, DataType type) implements RowAggregates {
       @Override
       public void appendTo(List<VectorBuilder> results) {
         if (hasValue) {
-          results.get(0).appendWide(high, low);
+          results.get(0).appendWide(total.high(), total.low());
         } else {
           results.get(0).appendNull();
         }

@@ -26,11 +26,7 @@ public final class OperatorContext implements AutoCloseable {
   private final DoubleSupplier shareRead;
   private long spilledBytes;
 
-  public OperatorContext(Backend backend, TaskContext task, long memoryLimit) {
-    this(backend, task, memoryLimit, () -> 0);
-  }
-
-  /** For a task that knows about how much of its input it has read. */
+  /** Takes how much of its input the task has read, or zero where that is unknown. */
   public OperatorContext(
       Backend backend, TaskContext task, long memoryLimit, DoubleSupplier shareRead) {
     this.shareRead = shareRead;

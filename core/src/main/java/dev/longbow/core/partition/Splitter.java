@@ -2,6 +2,7 @@ package dev.longbow.core.partition;
 
 import dev.longbow.core.vector.Batch;
 import dev.longbow.core.vector.BatchStream;
+import dev.longbow.core.vector.BoundedBatches;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.Picker;
 import dev.longbow.core.vector.RowBuffer;
@@ -40,7 +41,7 @@ public final class Splitter implements BatchStream {
 
   /** Keeps the first columns, of the given types; the partitioner may look at later ones too. */
   public Splitter(BatchStream input, List<DataType> types, Partitioner partitioner) {
-    this.input = input;
+    this.input = new BoundedBatches(input);
     this.partitioner = partitioner;
     buffer = new RowBuffer(types);
     buffered = buffer.build();

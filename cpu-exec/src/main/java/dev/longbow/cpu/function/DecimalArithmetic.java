@@ -2,6 +2,7 @@ package dev.longbow.cpu.function;
 
 import dev.longbow.core.expr.Builtin;
 import dev.longbow.core.expr.Expr;
+import dev.longbow.core.vector.Int128;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.LongVector;
 import dev.longbow.core.vector.Scratch;

@@ -2,13 +2,13 @@ package dev.longbow.cpu.sort;
 
 import dev.longbow.core.vector.BytesVector;
 import dev.longbow.core.vector.DictionaryVector;
+import dev.longbow.core.vector.Int128;
 import dev.longbow.core.vector.Int128Vector;
 import dev.longbow.core.vector.IntVector;
 import dev.longbow.core.vector.LongVector;
 import dev.longbow.core.vector.Scratch;
 import dev.longbow.core.vector.SortKey;
 import dev.longbow.core.vector.Vector;
-import dev.longbow.cpu.function.Int128;
 import dev.longbow.cpu.keys.Bounds;
 import dev.longbow.cpu.keys.OrderedWords;
 import dev.longbow.cpu.view.Rows;

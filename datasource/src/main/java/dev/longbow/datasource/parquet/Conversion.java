@@ -1,16 +1,15 @@
 package dev.longbow.datasource.parquet;
 
+import dev.longbow.core.vector.Int128;
 import dev.longbow.core.vector.Storage;
 import dev.longbow.core.vector.Words;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.DateTimeException;
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.apache.arrow.memory.util.Float16;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
-import org.apache.spark.sql.types.DecimalType;
 
 /** How plainly encoded values become a vector's values. Every encoding ends in one of these. */
 enum Conversion {
@@ -32,15 +31,6 @@ enum Conversion {
   /** Big-endian two's complement of any width. */
   DECIMAL,
   BYTES;
-
-  private static final long[] TENS_HIGH = powersOfTen(Long.SIZE);
-  private static final long[] TENS_LOW = powersOfTen(0);
-
-  private static long[] powersOfTen(int shift) {
-    return IntStream.rangeClosed(0, DecimalType.MAX_PRECISION())
-        .mapToLong(power -> BigInteger.TEN.pow(power).shiftRight(shift).longValue())
-        .toArray();
-  }
 
   /** Appends {@code count} values of {@code width} bytes each that lie end to end. */
   void append(byte[] data, int at, int width, int count, Values out) {
@@ -77,7 +67,7 @@ enum Conversion {
       }
       case FLOAT16 -> {
         for (int i = 0; i < count; i++) {
-          out.doubles[first + i] = half(plain.getShort());
+          out.doubles[first + i] = Float16.toFloat(plain.getShort());
         }
       }
       case FLOAT -> {
@@ -136,37 +126,11 @@ enum Conversion {
 
   /** Spark cannot make a wide decimal that has more digits than its type. */
   static void checkPrecision(Values out, int first, int precision) {
-    long limitHigh = TENS_HIGH[precision];
-    long limitLow = TENS_LOW[precision];
+    Int128 value = new Int128();
     for (int i = first; i < out.size(); i++) {
-      long high = out.highs[i];
-      long low = out.longs[i];
-      // This settles nearly all values, with no branch on their sign.
-      if ((high ^ (high >> 63)) < limitHigh - 1) {
-        continue;
-      }
-      if (high < 0) {
-        high = low == 0 ? -high : ~high;
-        low = -low;
-      }
-      Damage.unless(
-          Long.compareUnsigned(high, limitHigh) < 0
-              || (high == limitHigh && Long.compareUnsigned(low, limitLow) < 0),
-          "a decimal has more digits than its type");
+      value.set(out.highs[i], out.longs[i]);
+      Damage.unless(value.fits(precision), "a decimal has more digits than its type");
     }
-  }
-
-  private static double half(short bits) {
-    int exponent = (bits >> 10) & 31;
-    int fraction = bits & 1023;
-    double magnitude;
-    if (exponent == 31) {
-      magnitude = fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
-    } else {
-      magnitude =
-          Math.scalb((double) (exponent == 0 ? 2 * fraction : fraction + 1024), exponent - 25);
-    }
-    return bits < 0 ? -magnitude : magnitude;
   }
 
   /** Moves the dates or timestamps from {@code first} on out of the hybrid Julian calendar. */

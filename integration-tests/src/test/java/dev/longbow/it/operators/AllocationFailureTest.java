@@ -185,7 +185,8 @@ class AllocationFailureTest {
           RefusingDevice device =
               device((site, rows) -> site == Site.PROBE && refusals.getAndDecrement() > 0);
           List<Backend> tasks = Stream.generate(() -> recovering(device)).limit(3).toList();
-          try (OperatorContext owner = new OperatorContext(device, TaskContext.get(), NO_LIMIT)) {
+          try (OperatorContext owner =
+              new OperatorContext(device, TaskContext.get(), NO_LIMIT, () -> 0)) {
             List<Chunk> chunks =
                 tasks.stream()
                     .map(task -> owner.own(task.load(BatchStream.of(List.of(keys)), types)).next())
@@ -231,7 +232,8 @@ class AllocationFailureTest {
     inTask(
         () -> {
           DeviceBackend gpu = (DeviceBackend) open("gpu");
-          try (OperatorContext hog = new OperatorContext(gpu, TaskContext.get(), NO_LIMIT)) {
+          try (OperatorContext hog =
+              new OperatorContext(gpu, TaskContext.get(), NO_LIMIT, () -> 0)) {
             Accumulator spare = hog.own(gpu.sorter(List.of(DataTypes.StringType), List.of()));
             Accumulator rest = hog.own(gpu.sorter(List.of(DataTypes.StringType), List.of()));
             assertThat(occupy(gpu, spare, 128)).isTrue();

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -228,6 +229,27 @@ class PlanningTest {
     Outcome outcome = Outcome.agreed(spark, sql);
     assertThat(outcome.names()).contains("LongbowCollect");
     assertThat(spark.sql(sql).toLocalIterator()).toIterable().hasSize(rows);
+  }
+
+  @Test
+  void aResultPastSparksLimitIsRefusedThoughItsBatchesAreSmall() {
+    SparkConf conf = spark.sparkContext().conf();
+    conf.set("spark.driver.maxResultSize", "20k");
+    try {
+      assertThatThrownBy(() -> spark.sql("select id from t where id > 5").collect())
+          .hasMessageContaining("spark.driver.maxResultSize");
+    } finally {
+      conf.remove("spark.driver.maxResultSize");
+    }
+  }
+
+  @Test
+  void dynamicPruningSharesTheJoinsBroadcastWithoutAdaptiveExecution(@TempDir Path directory) {
+    spark.conf().set("spark.sql.adaptive.enabled", false);
+    spark.table("t").select("id", "g").write().partitionBy("g").parquet(directory + "/p");
+    spark.read().parquet(directory + "/p").createOrReplaceTempView("p");
+    String sql = "select /*+ broadcast(u) */ p.id from p join u on p.g = u.k where u.id % 2 = 1";
+    assertThat(Outcome.agreed(spark, sql).names()).contains("ReusedExchange");
   }
 
   @Test

@@ -65,7 +65,8 @@ enum SmallPipeline {
   /** The rows as text: in their order if the pipeline keeps one, else sorted. Inside a task. */
   List<String> run(Backend backend, long memoryLimit) {
     List<String> rows = new ArrayList<>();
-    try (OperatorContext context = new OperatorContext(backend, TaskContext.get(), memoryLimit)) {
+    try (OperatorContext context =
+        new OperatorContext(backend, TaskContext.get(), memoryLimit, () -> 0)) {
       ChunkStream chunks = context.load(input(1, 1000), TYPES);
       for (Step step : steps()) {
         chunks = step.open(chunks, context);

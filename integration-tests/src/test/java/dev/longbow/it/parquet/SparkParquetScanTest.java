@@ -11,17 +11,22 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.longbow.core.vector.SparkBatch;
 import dev.longbow.it.Sessions;
 import dev.longbow.it.operators.Outcome;
+import dev.longbow.rules.Explanation;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.parquet.crypto.keytools.KmsClient;
+import org.apache.parquet.crypto.keytools.PropertiesDrivenCryptoFactory;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.rdd.RDD;
@@ -158,6 +163,10 @@ class SparkParquetScanTest {
             "spark.sql.files.ignoreCorruptFiles")) {
       spark.conf().set(key, true);
       assertFalse(plan(table.select("*")).contains("LongbowParquet"), key);
+      assertThat(
+              new Explanation()
+                  .generateExtendedInfo(table.select("*").queryExecution().executedPlan()))
+          .contains("Left to Spark: Scan parquet (");
       spark.conf().unset(key);
     }
   }
@@ -298,6 +307,43 @@ class SparkParquetScanTest {
     }
     assertEquals(5001, metric(assertSameRows(spark.table("t").distinct()), "numOutputRows"));
     assertThat(Outcome.agreed(spark, "SELECT * FROM t").names()).doesNotContain("LongbowWideScan");
+  }
+
+  /** Hands keys back as they came. */
+  public static final class PlainKeys implements KmsClient {
+    @Override
+    public void initialize(Configuration conf, String id, String url, String token) {}
+
+    @Override
+    public String wrapKey(byte[] key, String master) {
+      return HexFormat.of().formatHex(key);
+    }
+
+    @Override
+    public byte[] unwrapKey(String wrapped, String master) {
+      return HexFormat.of().parseHex(wrapped);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void encryptedFilesGoToSparksReader(String plainFooter) {
+    Map<String, String> options =
+        Map.of(
+            "parquet.crypto.factory.class",
+            PropertiesDrivenCryptoFactory.class.getName(),
+            "parquet.encryption.kms.client.class",
+            PlainKeys.class.getName(),
+            "parquet.encryption.column.keys",
+            "a:id",
+            "parquet.encryption.footer.key",
+            "b",
+            "parquet.encryption.plaintext.footer",
+            plainFooter);
+    spark.range(100).write().options(options).parquet(path("t"));
+    Dataset<Row> table = spark.read().options(options).parquet(path("t"));
+    assertEquals(Set.of(false), decodedByLongbow(table));
+    assertEquals(4950, table.selectExpr("sum(id)").first().getLong(0));
   }
 
   @Test

@@ -1,14 +1,11 @@
-package dev.longbow.cpu.function;
+package dev.longbow.core.vector;
 
-import dev.longbow.core.vector.Int128Vector;
-import dev.longbow.core.vector.IntVector;
-import dev.longbow.core.vector.Vector;
 import java.math.BigInteger;
 import org.apache.spark.sql.types.DecimalType;
 
 /** A signed 128-bit register. A step that returns false has overflowed, and left any value. */
 public final class Int128 {
-  static final int LONG_DIGITS = 18;
+  public static final int LONG_DIGITS = 18;
 
   private static final long[] POWERS_HIGH = new long[DecimalType.MAX_PRECISION() + 1];
   private static final long[] POWERS_LOW = new long[POWERS_HIGH.length];
@@ -25,7 +22,7 @@ public final class Int128 {
   private long low;
 
   /** Ten to a power of at most {@link #LONG_DIGITS}. */
-  static long powerOfTen(int digits) {
+  public static long powerOfTen(int digits) {
     return POWERS_LOW[digits];
   }
 
@@ -41,11 +38,11 @@ public final class Int128 {
     return excess == 0;
   }
 
-  long high() {
+  public long high() {
     return high;
   }
 
-  long low() {
+  public long low() {
     return low;
   }
 
@@ -55,7 +52,7 @@ public final class Int128 {
   }
 
   /** Loads one row of a flat vector of integers or decimals. */
-  void load(Vector vector, int row) {
+  public void load(Vector vector, int row) {
     if (vector instanceof Int128Vector wide) {
       set(wide.high()[row], wide.low()[row]);
     } else {
@@ -65,7 +62,7 @@ public final class Int128 {
   }
 
   /** Whether the value and its negation both fit a long. */
-  boolean isLong() {
+  public boolean isLong() {
     return high == low >> 63 && low != Long.MIN_VALUE;
   }
 
@@ -83,7 +80,7 @@ public final class Int128 {
     return (long) Long.numberOfLeadingZeros(word) >>> 6;
   }
 
-  void negate() {
+  public void negate() {
     negateIf(-1);
   }
 
@@ -92,7 +89,7 @@ public final class Int128 {
     set((high ^ mask) + (mask & isZero(low)), (low ^ mask) - mask);
   }
 
-  boolean add(Int128 other) {
+  public boolean add(Int128 other) {
     long sumLow = low + other.low;
     long sumHigh = high + other.high + (Long.compareUnsigned(sumLow, low) < 0 ? 1 : 0);
     boolean overflowed = ((high ^ sumHigh) & (other.high ^ sumHigh)) < 0;
@@ -100,7 +97,7 @@ public final class Int128 {
     return !overflowed;
   }
 
-  boolean multiply(long factor) {
+  public boolean multiply(long factor) {
     // Read as signed, the low word is 2^64 less where its top bit is set.
     long upper = high + (low >>> 63);
     long middle = upper * factor;
@@ -115,7 +112,7 @@ public final class Int128 {
   }
 
   /** Multiplies by a power of ten, rounding half up if the power is negative. */
-  boolean rescale(int digits) {
+  public boolean rescale(int digits) {
     if (digits < 0) {
       if (digits < -LONG_DIGITS) {
         return false;
@@ -131,7 +128,7 @@ public final class Int128 {
   }
 
   /** Divides, rounding half up, by a long that is neither zero nor the least. */
-  void divide(long divisor) {
+  public void divide(long divisor) {
     long negative = (high ^ divisor) >> 63;
     negateIf(high >> 63);
     long size = Math.abs(divisor);
