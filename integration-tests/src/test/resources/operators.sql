@@ -104,6 +104,7 @@ select g, sum(m) / count(*), avg(w) from t group by g limit 100
 select hash(make_interval(0, max(g))), max(hash(make_interval(0, g))) from u
 
 -- case: a repeated division waits for the condition that guards it
+-- set: spark.sql.subexpressionElimination.filterExec.enabled=false
 -- runs: LongbowAggregate
 select sum(g - g) <> 0 and 10 / sum(g - g) > 1 and 10 / sum(g - g) < 5 from u;
 select count(*) from u where string(g <> 0 and 10 / g > 1 and 10 / g < 5) = 'true'

@@ -29,6 +29,7 @@ final class Distribution implements AutoCloseable {
   Distribution(String variable, Path directory) throws IOException {
     String prefix = System.getenv(variable);
     assumeTrue(prefix != null, "Set " + variable + " to an environment with PySpark; see .ci/run");
+    assumeTrue(Runtime.version().feature() <= 21, "That PySpark runs on Java 17 or 21");
     bin = Path.of(prefix, "bin");
     this.directory = directory;
     Files.writeString(directory.resolve("spark-defaults.conf"), "spark.ui.enabled false\n");
