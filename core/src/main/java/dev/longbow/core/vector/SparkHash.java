@@ -35,7 +35,27 @@ public enum SparkHash {
     }
   }
 
-  public long of(Vector column, int row, long seed) {
+  /** As {@link #mix}, in the ints that let the compiler vectorise its loops. */
+  public static void mixMurmur3(Vector column, int[] hashes) {
+    int size = column.size();
+    if (column instanceof IntVector ints && column.nulls() == null) {
+      int[] values = ints.values();
+      for (int row = 0; row < size; row++) {
+        hashes[row] = Murmur3_x86_32.hashInt(values[row], hashes[row]);
+      }
+    } else if (column instanceof LongVector longs && column.nulls() == null) {
+      long[] values = longs.values();
+      for (int row = 0; row < size; row++) {
+        hashes[row] = Murmur3_x86_32.hashLong(values[row], hashes[row]);
+      }
+    } else {
+      for (int row = 0; row < size; row++) {
+        hashes[row] = (int) MURMUR3.of(column, row, hashes[row]);
+      }
+    }
+  }
+
+  private long of(Vector column, int row, long seed) {
     if (column.isNullAt(row)) {
       return seed;
     } else if (column instanceof DictionaryVector encoded) {
